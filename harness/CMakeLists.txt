@@ -1,0 +1,21 @@
+clport_library(support fmt::fmt "${CLPORT_XXHASH_LIBRARY}")
+target_include_directories(clport_support SYSTEM PRIVATE "${CLPORT_XXHASH_INCLUDE_DIR}")
+clport_library(model clport_support nlohmann_json::nlohmann_json)
+clport_library(workers clport_model Threads::Threads)
+clport_library(input clport_model tomlplusplus::tomlplusplus)
+clport_library(engine clport_input clport_workers)
+clport_library(output clport_workers pugixml::pugixml)
+
+clport_program(clport cli bin clport_engine clport_output CLI11::CLI11)
+set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS CLPORT_VERSION="${PROJECT_VERSION}")
+
+clport_program(clport-analyzer analyzer libexec/clport clport_workers clport_clang)
+
+clport_program(clport-device device libexec/clport clport_workers OpenCL::OpenCL ${CMAKE_DL_LIBS})
+# Intel's CPU driver brings a libstdc++ of its own, and vanishes silently beside an older one.
+target_link_options(clport-device PRIVATE -static-libstdc++)
+
+add_dependencies(clport clport-analyzer clport-device)
+
+clport_data(harness/targets targets)
+clport_data(docs/rules rules)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "model/analysis.hpp"
+#include "support/files.hpp"
+
+#include <map>
+#include <mutex>
+
+namespace clport {
+
+/// Answers of the analyzer, kept between runs. An entry counts only for the same request, the same build of the
+/// analyzer, and the same content of every file that was read. Damaged entries and a folder that cannot be written
+/// are misses, never errors. Safe for threads and for several runs at once.
+class Cache {
+public:
+    /// An empty path turns it off.
+    explicit Cache(fs::path folder);
+
+    /// CLPORT_CACHE_DIR, or else "clport" in the user's cache folder.
+    static fs::path default_folder();
+
+    std::optional<Json> find(const std::string& request);
+    void store(const std::string& request, const Json& answer, const Dependencies& dependencies);
+
+    /// If anything was stored, removes the entries that were used longest ago until the rest fit in `limit` bytes.
+    void trim(std::uintmax_t limit = std::uintmax_t{256} << 20);
+
+private:
+    fs::path entry_for(const std::string& request) const;
+    /// The hash of a file's content, or empty where there is no file. Each is read once in a run.
+    std::string state_of(const std::string& file);
+
+    fs::path folder_;
+    std::string build_;
+    fs::file_time_type started_ = fs::file_time_type::clock::now();
+    std::mutex mutex_;
+    std::map<std::string, std::string> states_;
+    bool has_grown_ = false;
+};
+
+} // namespace clport

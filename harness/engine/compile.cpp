@@ -1,0 +1,74 @@
+#include "engine/compile.hpp"
+
+#include "input/options.hpp"
+#include "input/source_assembly.hpp"
+
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+/// One entry of `requires` or `has`: alternatives between "|". Nothing where the target does not say.
+std::optional<bool> meets(const Target& target, const std::string& language, const std::string& requirement) {
+    std::optional<bool> result = false;
+    for (const std::string& alternative : split(requirement, '|')) {
+        std::optional<bool> met;
+        if (!alternative.starts_with("c>="))
+            met = has_feature(target, alternative);
+        else if (!language.empty())
+            met = language >= alternative.substr(3);
+        if (met == true)
+            return true;
+        if (!met)
+            result.reset();
+    }
+    return result;
+}
+
+bool matches(const When& when, const Target& target) {
+    const auto has = [&](const std::string& wanted) {
+        return meets(target, target.c_version.value_or(""), wanted) == true;
+    };
+    // Drivers spell AMD out, and nobody else does.
+    const std::string vendor = replace_all(lower(target.vendor.value_or("")), "advanced micro devices", "amd");
+    return std::ranges::all_of(when.has, has) && contains(vendor, lower(when.vendor)) &&
+           (when.type.empty() || target.type == when.type);
+}
+
+Options options_for(const Program& program, const Target& target) {
+    Options options = program.options;
+    for (const When& when : program.when) {
+        if (matches(when, target))
+            append(options, when.options);
+    }
+    for (Strings* list : {&options.macros, &options.flags}) {
+        for (std::string& option : *list)
+            option = replace_all(option, "{c_version}", target.c_version.value_or("1.2"));
+    }
+    return options;
+}
+
+} // namespace
+
+std::string skip_reason(const Program& program, const Target& target) {
+    const std::string named = named_language(options_for(program, target));
+    // A version that is no number is a mistake, which the compilers name.
+    const bool is_version = named.size() == 3 && std::isdigit(static_cast<unsigned char>(named[0])) != 0;
+    if (is_version && !accepts_language(target, named))
+        return fmt::format("{} has no OpenCL C {}", target.name, named);
+    for (const std::string& requirement : program.requirements) {
+        if (meets(target, std::max(named, target.c_version.value_or("")), requirement) == false)
+            return fmt::format("{} does not meet the requirement {}", target.name, requirement);
+    }
+    return "";
+}
+
+Compilation compile_for(const Program& program, const Target& target) {
+    Compilation compilation{assemble_source(program), options_for(program, target), target, program.requirements};
+    const auto& segments = compilation.source.segments;
+    for (auto segment = segments.rbegin(); segment != segments.rend(); ++segment)
+        add_once(compilation.options.include, fs::path(segment->file).parent_path().string());
+    return compilation;
+}
+
+} // namespace clport

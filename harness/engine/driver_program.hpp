@@ -1,0 +1,28 @@
+#pragma once
+
+#include "model/compilation.hpp"
+#include "model/device_build.hpp"
+#include "model/finding.hpp"
+#include "support/files.hpp"
+
+namespace clport {
+
+/// A program in the form that every driver accepts, and the way back to the user's files.
+struct DriverProgram {
+    DeviceBuild build;
+    /// `build.text`, with its line map.
+    Source source;
+    /// By the link that the driver is given, the include folder that it stands for.
+    std::map<std::string, std::string> folders;
+};
+
+/// Include folders become links in `scratch`, and macros that would need quoting become #define lines.
+DriverProgram driver_program(const Compilation& compilation, const Device& device, const fs::path& scratch);
+
+/// The user's place for one that a driver names. Its file is empty where it is not in the user's files.
+Place user_place(const DriverProgram& program, const Place& reported);
+
+/// The errors in a build's log, each under `rule` and with its notes. Warnings come as `driver-warning`.
+std::vector<Finding> findings_in_log(const DriverProgram& program, std::string_view log, const std::string& rule);
+
+} // namespace clport

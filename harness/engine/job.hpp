@@ -1,0 +1,26 @@
+#pragma once
+
+#include "model/case.hpp"
+#include "model/check.hpp"
+#include "model/device.hpp"
+
+#include <memory>
+
+namespace clport {
+
+/// A check that is planned, with what it is to be carried out on.
+struct Job {
+    /// Its names; no verdict yet.
+    Check check;
+    /// For a run check, with the case's options and requirements added.
+    std::shared_ptr<const Program> program;
+    /// Only for a run check.
+    std::shared_ptr<const Case> test_case;
+    /// The device's own where there is a device.
+    std::shared_ptr<const Target> target;
+    std::shared_ptr<const Device> device;
+    /// All that the program is linted for.
+    std::shared_ptr<const std::vector<Target>> program_targets;
+};
+
+} // namespace clport

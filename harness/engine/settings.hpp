@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/check.hpp"
+#include "model/program.hpp"
+#include "model/results.hpp"
+
+namespace clport {
+
+/// What the command line asks for. Paths are as the user typed them.
+struct Settings {
+    std::vector<Stage> stages{Stage::lint, Stage::layout, Stage::build, Stage::run};
+    Strings paths;
+
+    /// Added to every program's own.
+    Options options;
+    Strings preludes;
+    Strings host_files;
+
+    Strings targets;
+    Strings device_selectors;
+    Strings icds;
+
+    std::string baseline;
+    Severity fail_on = Severity::error;
+    bool advice = false;
+
+    /// Checks that run at once; 0 for one on each processor.
+    unsigned jobs = 0;
+    Strings only;
+    std::optional<Shard> shard;
+    /// Seconds, for each request to a worker.
+    double timeout = 120;
+    bool use_cache = true;
+};
+
+} // namespace clport

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "input/toml_file.hpp"
+#include "model/host_side.hpp"
+
+namespace clport {
+
+/// The keys of a [[program]] that read_host_side reads.
+Strings host_side_keys();
+
+HostSide read_host_side(const TomlValue& entry);
+
+} // namespace clport

@@ -1,0 +1,78 @@
+#include "input/options.hpp"
+
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+void check_macro(const std::string& option, const Place& place) {
+    const std::string name = option.substr(2, option.find_first_of("=(") - 2);
+    if (name.empty() || !std::ranges::all_of(name, is_identifier_character) || (name[0] >= '0' && name[0] <= '9'))
+        throw InputError(place, fmt::format("the build option '{}' does not start with a macro's name", option));
+    if (option.find_first_of("\r\n") != std::string::npos)
+        throw InputError(place, fmt::format("the value of the macro {} holds a line break", name));
+}
+
+} // namespace
+
+Strings split_command_line(std::string_view text, const Place& place) {
+    Strings arguments;
+    bool in_word = false;
+    char quote = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char c = text[at];
+        if (quote == 0 && trim({&c, 1}).empty()) {
+            in_word = false;
+            continue;
+        }
+        if (!std::exchange(in_word, true))
+            arguments.emplace_back();
+        const bool escapes = c == '\\' && quote != '\'' && at + 1 < text.size() &&
+                             contains(quote == 0 ? "\"'\\ " : "\"\\", text.substr(at + 1, 1));
+        if (escapes)
+            arguments.back() += text[++at];
+        else if (c == quote)
+            quote = 0;
+        else if (quote == 0 && (c == '"' || c == '\''))
+            quote = c;
+        else
+            arguments.back() += c;
+    }
+    if (quote != 0)
+        throw InputError(place, fmt::format("a {} is not closed in the options: {}", quote, text));
+    return arguments;
+}
+
+Options parse_options(const Strings& arguments, const fs::path& base, const Place& place) {
+    Options options;
+    for (auto next = arguments.begin(); next != arguments.end(); ++next) {
+        std::string option = *next;
+        if (option == "-I" || option == "-D" || option == "-U") {
+            if (++next == arguments.end())
+                throw InputError(place, fmt::format("the build option {} needs a value after it", option));
+            option += *next;
+        }
+        if (option.starts_with("-I")) {
+            add_once(options.include, normal_path(option.substr(2), base).string());
+        } else if (option.starts_with("-D") || option.starts_with("-U")) {
+            check_macro(option, place);
+            options.macros.push_back(option);
+        } else if (option.starts_with('-') || !options.flags.empty()) {
+            options.flags.push_back(option);
+        } else if (!option.empty()) {
+            throw InputError(place, fmt::format("the build option '{}' does not start with a plain '-'; put quotes "
+                                                "around a value that holds spaces",
+                                                option));
+        }
+    }
+    return options;
+}
+
+void append(Options& options, const Options& more) {
+    for (const std::string& folder : more.include)
+        add_once(options.include, folder);
+    append(options.macros, more.macros);
+    append(options.flags, more.flags);
+}
+
+} // namespace clport

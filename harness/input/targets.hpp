@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/target.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace clport {
+
+/// The names of the built-in targets, sorted.
+Strings builtin_target_names();
+
+/// The four targets that are used when none is named.
+std::vector<Target> default_targets();
+
+/// A built-in target, a target file, or each device of a clinfo dump. A relative file starts at `base`.
+/// Throws InputError, at `place` when the name is neither.
+std::vector<Target> load_targets(const std::string& name_or_file, const fs::path& base, const Place& place = {});
+
+} // namespace clport

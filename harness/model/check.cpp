@@ -1,0 +1,35 @@
+#include "model/check.hpp"
+
+#include "model/json.hpp"
+
+namespace clport {
+
+CLPORT_DEFINE_JSON_ENUM(Stage, "lint", "layout", "build", "run")
+CLPORT_DEFINE_JSON_ENUM(Status, "pass", "fail", "skip", "xfail", "crash", "timeout", "error")
+
+bool is_failure(Status status) {
+    return status != Status::pass && status != Status::skip && status != Status::xfail;
+}
+
+#define ALWAYS_PRESENT id, stage, subject, program, group, on, status, reason, seconds, findings
+
+void to_json(Json& json, const Check& value) {
+    CLPORT_FOR_MEMBERS(CLPORT_WRITE_MEMBER, ALWAYS_PRESENT)
+    if (!value.variant.empty())
+        json["variant"] = value.variant;
+    if (!value.case_name.empty())
+        json["case"] = value.case_name;
+    if (!value.log.empty())
+        json["log"] = value.log;
+    if (!value.layouts.empty())
+        json["layouts"] = value.layouts;
+    if (value.run)
+        json["run"] = *value.run;
+}
+
+void from_json(const Json& json, Check& value) {
+    CLPORT_FOR_MEMBERS(CLPORT_READ_MEMBER, ALWAYS_PRESENT, variant, log, layouts, run)
+    read_member(json, "case", value.case_name);
+}
+
+} // namespace clport

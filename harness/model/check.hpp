@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/finding.hpp"
+#include "model/layout_report.hpp"
+#include "model/run_report.hpp"
+
+namespace clport {
+
+enum class Stage { lint, layout, build, run };
+enum class Status { pass, fail, skip, xfail, crash, timeout, error };
+
+/// One stage on one program or case for one target or device.
+struct Check {
+    /// Unique, and the same from run to run: "STAGE:GROUP@ON".
+    std::string id;
+    Stage stage = Stage::lint;
+    /// The case's file, or the program's last.
+    std::string subject;
+    /// The entry's name, or else the program's last file.
+    std::string program;
+    std::string variant;
+    /// "case" in JSON.
+    std::string case_name;
+    /// The program with its variant, or the case with its program's variant: what one row of a report shows.
+    std::string group;
+    /// A target's name or a device's id.
+    std::string on;
+    Status status = Status::pass;
+    std::string reason;
+    double seconds = 0;
+    std::vector<Finding> findings;
+    /// What the driver or the worker printed.
+    std::string log;
+    std::vector<LayoutReport> layouts;
+    std::optional<RunReport> run;
+};
+
+/// Whether the status makes the whole run fail.
+bool is_failure(Status status);
+
+CLPORT_DECLARE_JSON_ENUM(Stage);
+CLPORT_DECLARE_JSON_ENUM(Status);
+CLPORT_DECLARE_JSON(Check);
+
+} // namespace clport

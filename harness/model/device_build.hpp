@@ -1,0 +1,27 @@
+#pragma once
+
+// What a device worker is asked and answers about building a program.
+
+#include "model/device.hpp"
+
+namespace clport {
+
+/// Exactly what clBuildProgram gets.
+struct DeviceBuild {
+    DeviceAddress device;
+    std::string text;
+    std::string options;
+};
+
+struct BuildAnswer {
+    /// The name of the error that the build gave; empty if it succeeded.
+    std::string error;
+    std::string log;
+    /// By name, the error that creating each kernel gave; empty if it was created.
+    std::map<std::string, std::string> kernels;
+};
+
+CLPORT_DECLARE_JSON(DeviceBuild);
+CLPORT_DECLARE_JSON(BuildAnswer);
+
+} // namespace clport

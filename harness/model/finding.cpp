@@ -1,0 +1,24 @@
+#include "model/finding.hpp"
+
+#include "model/json.hpp"
+
+/// As CLPORT_DEFINE_JSON, with the keys of the member `place` among the object's own.
+#define DEFINE_PLACED_JSON(Type, ...)                                                                                  \
+    void to_json(Json& json, const Type& value) {                                                                      \
+        to_json(json, value.place);                                                                                    \
+        CLPORT_FOR_MEMBERS(CLPORT_WRITE_MEMBER, __VA_ARGS__)                                                           \
+    }                                                                                                                  \
+    void from_json(const Json& json, Type& value) { /* NOLINT(bugprone-macro-parentheses) */                           \
+        from_json(json, value.place);                                                                                  \
+        CLPORT_FOR_MEMBERS(CLPORT_READ_MEMBER, __VA_ARGS__)                                                            \
+    }
+
+namespace clport {
+
+CLPORT_DEFINE_JSON_ENUM(Severity, "error", "warning", "advice")
+CLPORT_DEFINE_JSON(Place, file, line, column)
+DEFINE_PLACED_JSON(Note, message)
+DEFINE_PLACED_JSON(Edit, length, text)
+DEFINE_PLACED_JSON(Finding, rule, severity, message, hint, length, notes, fix, fingerprint, baselined)
+
+} // namespace clport

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "model/check.hpp"
+#include "model/device.hpp"
+
+namespace clport {
+
+inline constexpr int results_format = 1;
+
+/// A rule's page, from docs/rules.
+struct RuleText {
+    std::string summary;
+    /// Markdown, without the title.
+    std::string help;
+    Severity severity = Severity::error;
+    /// The stages that can raise it, in order.
+    std::vector<Stage> stages;
+    /// At run time only Oclgrind sees it.
+    bool needs_oclgrind = false;
+};
+
+struct Shard {
+    /// From 1.
+    int index = 1;
+    int count = 1;
+    /// The same in all shards of one plan, and different for other checks or devices.
+    std::string plan;
+};
+
+/// Everything that an output needs, so that none reads a source file.
+struct Results {
+    int format = results_format;
+    /// clport's own.
+    std::string version;
+    /// The folder that files are relative to, as seen from the folder in which clport ran.
+    std::string root = ".";
+    /// The command line without outputs and filters. With "--only ID" after it, it repeats one check.
+    Strings command;
+    Severity fail_on = Severity::error;
+    std::optional<Shard> shard;
+    std::vector<Device> devices;
+    std::vector<DriverProblem> driver_problems;
+    /// Why a device that was needed is absent, which makes the exit status 77 unless a check failed.
+    Strings absent_devices;
+    std::vector<Target> targets;
+    std::vector<Check> checks;
+    /// The rules that the findings name.
+    std::map<std::string, RuleText> rules;
+    /// By file and then by line number, the lines around every finding, note and edit.
+    std::map<std::string, std::map<std::string, std::string>> sources;
+};
+
+/// 0, 1 or 77, as the manual defines them.
+int exit_status(const Results& results);
+
+/// The shell command that runs one check again.
+std::string repeat_command(const Results& results, const Check& check);
+
+/// A line of `results.sources`; nothing if it is not there.
+std::optional<std::string> source_line(const Results& results, const std::string& file, int line);
+
+/// One finding, with every check that raised it.
+struct Fault {
+    const Finding* finding = nullptr;
+    std::vector<const Check*> checks;
+};
+
+/// The findings that are equal in rule, place and message as one, ordered by place.
+std::vector<Fault> distinct_faults(const Results& results);
+
+/// The targets and devices of a fault's checks, each once.
+Strings affected(const Fault& fault);
+
+CLPORT_DECLARE_JSON(RuleText);
+CLPORT_DECLARE_JSON(Shard);
+CLPORT_DECLARE_JSON(Results);
+
+} // namespace clport

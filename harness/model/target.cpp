@@ -1,0 +1,66 @@
+#include "model/target.hpp"
+
+#include "model/json.hpp"
+
+#include <array>
+
+namespace clport {
+namespace {
+
+struct Synonym {
+    std::string_view feature;
+    std::string_view extension;
+};
+
+constexpr std::array synonyms{Synonym{"__opencl_c_fp64", "cl_khr_fp64"},
+                              Synonym{"__opencl_c_3d_image_writes", "cl_khr_3d_image_writes"},
+                              Synonym{"__opencl_c_subgroups", "cl_khr_subgroups"}};
+
+/// What OpenCL C 2.0 demands and 3.0 made optional.
+const Strings core_in_2_0{"__opencl_c_atomic_order_acq_rel",
+                          "__opencl_c_atomic_order_seq_cst",
+                          "__opencl_c_atomic_scope_all_devices",
+                          "__opencl_c_atomic_scope_device",
+                          "__opencl_c_device_enqueue",
+                          "__opencl_c_generic_address_space",
+                          "__opencl_c_pipes",
+                          "__opencl_c_program_scope_global_variables",
+                          "__opencl_c_read_write_images",
+                          "__opencl_c_work_group_collective_functions"};
+
+std::optional<bool> listed(const std::optional<Strings>& list, std::string_view name) {
+    return list ? std::optional(contains(*list, name)) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<bool> has_feature(const Target& target, std::string_view name) {
+    if (name == "images" || name == "__opencl_c_images")
+        return target.images;
+    if (listed(target.features, name) == true)
+        return true;
+    if (name == "__opencl_c_int64")
+        return target.profile != "embedded" ? true : listed(target.extensions, "cles_khr_int64");
+    for (const auto& [feature, extension] : synonyms) {
+        if (name == feature)
+            return listed(target.extensions, extension);
+    }
+    if (!name.starts_with("__opencl_c_"))
+        return listed(target.extensions, name);
+    if (target.c_version == "2.0")
+        return contains(core_in_2_0, name);
+    return target.c_version && *target.c_version < "2.0" && target.other_c_versions.empty()
+               ? false
+               : listed(target.features, name);
+}
+
+bool accepts_language(const Target& target, std::string_view version) {
+    return !target.c_version || *target.c_version == version || contains(target.other_c_versions, version) ||
+           (version.starts_with("1.") && version < *target.c_version);
+}
+
+CLPORT_DEFINE_JSON(Target, name, vendor, type, profile, c_version, other_c_versions, address_bits, extensions, features,
+                   images, local_mem_size, max_constant_buffer_size, max_constant_args, max_work_group_size,
+                   max_parameter_size, defines, declarations, inline_asm, source)
+
+} // namespace clport

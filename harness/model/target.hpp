@@ -1,0 +1,52 @@
+#pragma once
+
+#include "model/json_fwd.hpp"
+#include "support/text.hpp"
+
+#include <cstdint>
+#include <optional>
+
+namespace clport {
+
+/// Describes a device, installed or not. What is absent is unknown, or for a limit none: never a reason to blame a
+/// program.
+struct Target {
+    std::string name;
+    std::optional<std::string> vendor;
+    /// "cpu", "gpu", "accelerator" or "custom".
+    std::optional<std::string> type;
+    /// "full" or "embedded".
+    std::optional<std::string> profile;
+    /// The language of a program whose options name none, such as "1.2".
+    std::optional<std::string> c_version;
+    /// What -cl-std may name besides `c_version` and the 1.x versions below it.
+    Strings other_c_versions;
+    std::optional<int> address_bits;
+    std::optional<Strings> extensions;
+    /// OpenCL C 3.0 features, such as "__opencl_c_generic_address_space".
+    std::optional<Strings> features;
+    std::optional<bool> images;
+    std::optional<std::uint64_t> local_mem_size;
+    std::optional<std::uint64_t> max_constant_buffer_size;
+    std::optional<std::uint64_t> max_constant_args;
+    std::optional<std::uint64_t> max_work_group_size;
+    std::optional<std::uint64_t> max_parameter_size;
+    /// Macros that the driver defines, as NAME or NAME=VALUE.
+    Strings defines;
+    /// The absolute path of a header that declares the vendor's built-ins.
+    std::string declarations;
+    bool inline_asm = false;
+    /// Where the facts come from.
+    std::string source;
+};
+
+/// Whether the target has an extension or a 3.0 feature; nothing where that is unknown. A feature and the extension
+/// or language version that gives the same ability count as one.
+std::optional<bool> has_feature(const Target& target, std::string_view name);
+
+/// Whether -cl-std may name `version`, such as "2.0".
+bool accepts_language(const Target& target, std::string_view version);
+
+CLPORT_DECLARE_JSON(Target);
+
+} // namespace clport

@@ -1,0 +1,31 @@
+#include "support/installation.hpp"
+
+#include <cstdlib>
+
+namespace clport {
+namespace {
+
+const fs::path& prefix() {
+    static const fs::path found = [] {
+        const fs::path above = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+        return above.filename() == "libexec" ? above.parent_path() : above;
+    }();
+    return found;
+}
+
+} // namespace
+
+fs::path installed_worker(std::string_view name) {
+    return prefix() / "libexec/clport" / name;
+}
+
+fs::path installed_data(std::string_view name) {
+    return prefix() / "share/clport" / name;
+}
+
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+} // namespace clport

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "support/files.hpp"
+
+namespace clport {
+
+/// A file of libexec/clport, found relative to the running program so that an install can be moved.
+fs::path installed_worker(std::string_view name);
+
+/// A file or folder of share/clport.
+fs::path installed_data(std::string_view name);
+
+/// The value of an environment variable; empty when it is not set.
+std::string environment(const char* name);
+
+} // namespace clport

@@ -1,0 +1,144 @@
+#include "support/text.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+#include <clocale>
+#include <cwchar>
+#include <numeric>
+
+namespace clport {
+namespace {
+
+constexpr std::string_view white_space = " \t\r\n\f\v";
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char c : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            const std::size_t best = std::min({row[j] + 1, row[j - 1] + 1, diagonal + (c == b[j - 1] ? 0 : 1)});
+            diagonal = row[j];
+            row[j] = best;
+        }
+    }
+    return row.back();
+}
+
+} // namespace
+
+std::string_view trim(std::string_view text) {
+    const auto first = text.find_first_not_of(white_space);
+    if (first == std::string_view::npos)
+        return {};
+    return text.substr(first, text.find_last_not_of(white_space) - first + 1);
+}
+
+std::string lower(std::string_view text) {
+    std::string result(text);
+    for (char& c : result)
+        c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    return result;
+}
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+        text.replace(at, from.size(), to);
+    return text;
+}
+
+bool is_identifier_character(char c) {
+    return c == '_' || std::isalnum(static_cast<unsigned char>(c)) != 0;
+}
+
+Strings split(std::string_view text, char separator) {
+    Strings parts;
+    for (auto at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
+        parts.emplace_back(text.substr(0, at));
+        text.remove_prefix(at + 1);
+    }
+    parts.emplace_back(text);
+    return parts;
+}
+
+Strings words(std::string_view text) {
+    Strings found;
+    for (text = trim(text); !text.empty(); text = trim(text.substr(found.back().size())))
+        found.emplace_back(text.substr(0, text.find_first_of(white_space)));
+    return found;
+}
+
+std::vector<std::string_view> lines(std::string_view text) {
+    std::vector<std::string_view> found;
+    std::size_t start = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text[at] != '\n' && text[at] != '\r')
+            continue;
+        found.push_back(text.substr(start, at - start));
+        if (text.substr(at, 2) == "\r\n")
+            ++at;
+        start = at + 1;
+    }
+    if (start < text.size())
+        found.push_back(text.substr(start));
+    return found;
+}
+
+std::string join(const Strings& items, std::string_view separator) {
+    return fmt::format("{}", fmt::join(items, separator));
+}
+
+std::string in_prose(const Strings& items) {
+    if (items.size() < 2)
+        return join(items, "");
+    return join({items.begin(), items.end() - 1}, ", ") + " and " + items.back();
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string unknown_name(std::string_view what, std::string_view name, const Strings& known) {
+    std::string message = fmt::format("unknown {} '{}'", what, name);
+    if (known.empty())
+        return message;
+    const auto distance = [wanted = lower(name)](const std::string& other) {
+        return edit_distance(wanted, lower(other));
+    };
+    const std::string& nearest = *std::ranges::min_element(known, {}, distance);
+    if (distance(nearest) <= std::max<std::size_t>(2, name.size() / 2))
+        return fmt::format("{}; did you mean '{}'?", message, nearest);
+    if (known.size() > 24)
+        return fmt::format("{}; the nearest is '{}'", message, nearest);
+    return fmt::format("{}; the nearest is '{}', of: {}", message, nearest, join(known, ", "));
+}
+
+std::string shell_quote(std::string_view word) {
+    const auto plain = [](char c) { return is_identifier_character(c) || contains("@%+=:,./-", {&c, 1}); };
+    if (!word.empty() && std::ranges::all_of(word, plain))
+        return std::string(word);
+    return "'" + replace_all(std::string(word), "'", "'\\''") + "'";
+}
+
+std::string printable(std::string_view text) {
+    static const auto utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    const auto previous = uselocale(utf8);
+    std::string result;
+    while (!text.empty()) {
+        wchar_t c = 0;
+        std::mbstate_t state{};
+        const std::size_t size = std::mbrtowc(&c, text.data(), text.size(), &state);
+        const bool control = (c < 0x20 && c != L'\t' && c != L'\n') || (c >= 0x7f && c < 0xa0);
+        const bool valid = size <= 4 && !control && c != 0xfffe && c != 0xffff && c <= 0x10ffff;
+        if (valid)
+            result += text.substr(0, size);
+        else
+            result += fmt::format("\\x{:02X}", static_cast<unsigned char>(text[0]));
+        text.remove_prefix(valid ? size : 1);
+    }
+    uselocale(previous);
+    return result;
+}
+
+} // namespace clport

@@ -1,0 +1,33 @@
+find_package(GTest REQUIRED)
+find_path(CLPORT_RAPIDCHECK_INCLUDE_DIR rapidcheck.h REQUIRED)
+find_library(CLPORT_RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
+include(GoogleTest)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(clport-unit-tests ${unit_sources})
+target_include_directories(clport-unit-tests SYSTEM PRIVATE "${CLPORT_RAPIDCHECK_INCLUDE_DIR}")
+target_link_libraries(clport-unit-tests PRIVATE clport_engine clport_output GTest::gmock_main
+                                                "${CLPORT_RAPIDCHECK_LIBRARY}")
+target_compile_definitions(clport-unit-tests PRIVATE CLPORT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# One folder below the build's root, like the program, so that it finds the same workers and data.
+set_target_properties(clport-unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/tests>")
+clport_warnings(clport-unit-tests)
+gtest_discover_tests(clport-unit-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit)
+
+function(has_test_modules result python)
+  execute_process(COMMAND "${python}" -c "import jinja2, numpy, pytest" RESULT_VARIABLE status ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(CLPORT_TEST_PYTHON python3 HINTS /usr/bin VALIDATOR has_test_modules REQUIRED)
+
+# Each file is one test. It counts as skipped when any of its cases was, so that a skip is always seen.
+file(GLOB end_to_end CONFIGURE_DEPENDS e2e/test_*.py)
+foreach(file IN LISTS end_to_end)
+  string(REGEX REPLACE ".*/test_(.*)\\.py$" "\\1" name "${file}")
+  add_test(NAME e2e.${name} COMMAND "${CLPORT_TEST_PYTHON}" -B -m pytest -q "${file}"
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(e2e.${name} PROPERTIES LABELS e2e SKIP_RETURN_CODE 77 TIMEOUT 1200
+                                              ENVIRONMENT "CLPORT_BUILD_DIR=${PROJECT_BINARY_DIR}")
+endforeach()

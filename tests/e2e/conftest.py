@@ -1,0 +1,34 @@
+import os
+
+import pytest
+from harness import Clport, require_driver
+
+
+@pytest.fixture
+def clport(tmp_path):
+    """The program under test, in an empty folder of its own."""
+    folder = tmp_path / "project"
+    folder.mkdir()
+    return Clport(folder)
+
+
+@pytest.fixture
+def pocl():
+    return require_driver("pocl")
+
+
+@pytest.fixture
+def rusticl():
+    return require_driver("rusticl")
+
+
+@pytest.fixture
+def oclgrind():
+    return require_driver("oclgrind")
+
+
+def pytest_sessionfinish(session, exitstatus):
+    """CTest shows only a test's status, so a skip in a file that otherwise passed must become one."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if exitstatus == 0 and reporter.stats.get("skipped") and "CLPORT_BUILD_DIR" in os.environ:
+        session.exitstatus = 77
