@@ -1,0 +1,5 @@
+#include "workers/serve.hpp"
+
+int main() {
+    clport::serve({});
+}
