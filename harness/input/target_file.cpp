@@ -1,0 +1,174 @@
+#include "input/target_file.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cctype>
+
+namespace clport {
+namespace {
+
+struct Limit {
+    std::string_view key;
+    std::optional<std::uint64_t> Target::*member;
+};
+
+constexpr std::array limits{Limit{"local_mem_size", &Target::local_mem_size},
+                            Limit{"max_constant_buffer_size", &Target::max_constant_buffer_size},
+                            Limit{"max_constant_args", &Target::max_constant_args},
+                            Limit{"max_work_group_size", &Target::max_work_group_size},
+                            Limit{"max_parameter_size", &Target::max_parameter_size}};
+
+const Strings c_versions{"1.0", "1.1", "1.2", "2.0", "3.0"};
+
+Strings known_keys() {
+    Strings keys{"name",         "source",       "extends",          "vendor",     "type",
+                 "profile",      "c_version",    "other_c_versions", "extensions", "features",
+                 "address_bits", "declarations", "inline_asm",       "images",     "defines"};
+    for (const Limit& limit : limits)
+        keys.emplace_back(limit.key);
+    return keys;
+}
+
+bool is_identifier(std::string_view text) {
+    return !text.empty() && std::isdigit(static_cast<unsigned char>(text.front())) == 0 &&
+           std::ranges::all_of(text, is_identifier_character);
+}
+
+/// Extensions and features become macros, so nothing else may pass for one.
+Strings read_names(const TomlValue& list) {
+    Strings names;
+    for (const TomlValue& element : list.one_or_more()) {
+        for (const std::string& name : words(element.string())) {
+            if (!is_identifier(name))
+                element.fail(fmt::format("'{}' cannot be in '{}': it is not a C identifier", name, list.key()));
+            add_once(names, name);
+        }
+    }
+    return names;
+}
+
+std::string macro_name(const std::string& definition) {
+    return definition.substr(0, definition.find_first_of("(="));
+}
+
+void add_defines(const TomlValue& list, Strings& defines) {
+    for (const TomlValue& element : list.one_or_more()) {
+        const std::string definition = element.string();
+        if (!is_identifier(macro_name(definition)) || lines(definition).size() > 1)
+            element.fail(fmt::format("'{}' is not a macro's definition; write NAME or NAME=VALUE", definition));
+        std::erase_if(defines, [&](const std::string& other) { return macro_name(other) == macro_name(definition); });
+        defines.push_back(definition);
+    }
+}
+
+void read_language(const TomlValue& file, Target& target) {
+    if (const auto value = file.find("c_version"))
+        target.c_version = value->one_of(c_versions);
+    if (const auto value = file.find("other_c_versions")) {
+        target.other_c_versions.clear();
+        for (const TomlValue& version : value->one_or_more())
+            target.other_c_versions.push_back(version.one_of(c_versions));
+    }
+    if (const auto value = file.find("extensions")) {
+        target.extensions = read_names(*value);
+        // An inherited feature would bring back an extension that this list leaves out.
+        if (target.features)
+            std::erase_if(*target.features, [&](const std::string& feature) {
+                return has_feature({.extensions = target.extensions}, feature) == false;
+            });
+    }
+    if (const auto value = file.find("features"))
+        target.features = read_names(*value);
+    if (const auto value = file.find("defines"))
+        add_defines(*value, target.defines);
+    if (const auto value = file.find("declarations")) {
+        target.declarations = value->existing_path().string();
+        if (fs::is_directory(target.declarations))
+            value->fail("'declarations' takes a header, and this is a folder");
+    }
+    if (const auto value = file.find("inline_asm"))
+        target.inline_asm = value->boolean();
+}
+
+void read_hardware(const TomlValue& file, Target& target) {
+    if (const auto value = file.find("vendor"))
+        target.vendor = value->string();
+    if (const auto value = file.find("type"))
+        target.type = value->one_of({"cpu", "gpu", "accelerator", "custom"});
+    if (const auto value = file.find("profile"))
+        target.profile = value->one_of({"full", "embedded"});
+    if (const auto value = file.find("address_bits")) {
+        if (value->integer() != 32 && value->integer() != 64)
+            value->fail("'address_bits' must be 32 or 64");
+        target.address_bits = static_cast<int>(value->integer());
+    }
+    if (const auto value = file.find("images"))
+        target.images = value->boolean();
+    for (const Limit& limit : limits) {
+        if (const auto value = file.find(limit.key))
+            target.*limit.member = static_cast<std::uint64_t>(value->integer(0));
+    }
+}
+
+std::string toml_list(const Strings& items) {
+    if (items.size() < 3)
+        return toml_strings(items);
+    std::string text = "[\n";
+    for (const std::string& item : items)
+        text += "  " + toml_string(item) + ",\n";
+    return text + "]";
+}
+
+} // namespace
+
+Target read_target(const TomlValue& file, Target base) {
+    file.allow_only(known_keys());
+    if (const auto value = file.find("name")) {
+        base.name = value->string();
+        if (trim(base.name).empty())
+            value->fail("'name' is empty; without the key, the target has the name of its file");
+    }
+    base.source = file.string("source");
+    read_hardware(file, base);
+    read_language(file, base);
+    return base;
+}
+
+std::string target_file_text(const Target& target, const fs::path& folder) {
+    std::string text;
+    const auto put = [&](std::string_view key, const auto& value) { text += fmt::format("{} = {}\n", key, value); };
+    const auto put_string = [&](std::string_view key, const std::optional<std::string>& value) {
+        if (value && !value->empty())
+            put(key, toml_string(printable(*value)));
+    };
+    put_string("name", target.name);
+    put_string("source", target.source);
+    put_string("vendor", target.vendor);
+    put_string("type", target.type);
+    put_string("profile", target.profile);
+    put_string("c_version", target.c_version);
+    if (!target.other_c_versions.empty())
+        put("other_c_versions", toml_strings(target.other_c_versions));
+    if (target.address_bits)
+        put("address_bits", *target.address_bits);
+    if (target.images)
+        put("images", *target.images);
+    for (const Limit& limit : limits) {
+        if (const auto& value = target.*limit.member)
+            put(limit.key, std::min<std::uint64_t>(*value, INT64_MAX));
+    }
+    if (target.extensions)
+        put("extensions", toml_list(*target.extensions));
+    if (target.features)
+        put("features", toml_list(*target.features));
+    if (!target.defines.empty())
+        put("defines", toml_list(target.defines));
+    if (!target.declarations.empty())
+        put_string("declarations", relative_name(target.declarations, folder));
+    if (target.inline_asm)
+        put("inline_asm", true);
+    return text;
+}
+
+} // namespace clport
