@@ -3,6 +3,7 @@ project(clport VERSION 0.1.0 DESCRIPTION "OpenCL build-and-portability test harn
 
 option(CLPORT_BUILD_TESTS "Build clport's own tests" ${PROJECT_IS_TOP_LEVEL})
 option(CLPORT_WERROR "Treat compiler warnings as errors" OFF)
+option(CLPORT_SANITIZE "Build the libraries and unit tests with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
