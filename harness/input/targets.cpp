@@ -1,5 +1,6 @@
 #include "input/targets.hpp"
 
+#include "input/clinfo.hpp"
 #include "input/target_file.hpp"
 #include "support/installation.hpp"
 
@@ -9,6 +10,14 @@ namespace clport {
 namespace {
 
 constexpr std::size_t max_extends_depth = 32;
+
+/// An extension that gives a driver away, and the built-in target that has the same driver.
+constexpr std::pair<std::string_view, std::string_view> dialects[]{{"cl_APPLE_SetMemObjectDestructor", "apple-m1"},
+                                                                   {"cl_amd_assembly_program", "amd-rx6800xt"},
+                                                                   {"cl_arm_core_id", "mali-g610"},
+                                                                   {"cl_intel_subgroups", "intel-xe"},
+                                                                   {"cl_nv_compiler_options", "nvidia-gtx1650"},
+                                                                   {"cl_qcom_ext_host_ptr", "adreno-650"}};
 
 fs::path find_target(const std::string& name_or_file, const fs::path& base, const Place& place) {
     const Strings names = builtin_target_names();
@@ -22,16 +31,41 @@ fs::path find_target(const std::string& name_or_file, const fs::path& base, cons
     throw InputError(place, unknown_name("target", name_or_file, names));
 }
 
-Target read_target_file(const TomlValue& file, const fs::path& path, std::size_t depth) {
+std::vector<Target> read_dump(const fs::path& file) {
+    std::vector<Target> targets = read_clinfo(read_text(file));
+    if (targets.empty()) {
+        throw InputError({file.string()}, "this holds no device: expected the output of clinfo, with a 'Device Name', "
+                                          "or a target file whose name ends in .toml");
+    }
+    for (Target& target : targets) {
+        if (target.name.empty())
+            target.name = file.stem().string();
+        target.source = "clinfo output in " + file.filename().string();
+        add_vendor_dialect(target);
+    }
+    return targets;
+}
+
+std::vector<Target> read_targets(const fs::path& path, std::size_t depth) {
+    if (lower(path.extension().string()) != ".toml")
+        return read_dump(path);
+    const TomlValue file = TomlValue::read(path);
+    if (file.members().empty())
+        throw InputError({path.string()}, "this target file is empty; start it with extends = \"cl1.2-min\"");
     Target base;
     if (const auto extends = file.find("extends")) {
         if (depth == max_extends_depth)
             extends->fail("'extends' leads in a circle");
-        const fs::path other = find_target(extends->string(), path.parent_path(), extends->place());
-        base = read_target_file(TomlValue::read(other), other, depth + 1);
+        const auto bases =
+            read_targets(find_target(extends->string(), path.parent_path(), extends->place()), depth + 1);
+        if (bases.size() > 1) {
+            extends->fail(fmt::format("'extends' takes one target, and '{}' holds {}; save one with clport targets -o",
+                                      extends->string(), counted(bases.size(), "device")));
+        }
+        base = bases.front();
     }
     base.name = path.stem().string();
-    return read_target(file, std::move(base));
+    return {read_target(file, std::move(base))};
 }
 
 } // namespace
@@ -54,8 +88,22 @@ std::vector<Target> default_targets() {
 }
 
 std::vector<Target> load_targets(const std::string& name_or_file, const fs::path& base, const Place& place) {
-    const fs::path file = find_target(name_or_file, base, place);
-    return {read_target_file(TomlValue::read(file), file, 0)};
+    return read_targets(find_target(name_or_file, base, place), 0);
+}
+
+void add_vendor_dialect(Target& target) {
+    for (const auto& [extension, builtin] : dialects) {
+        if (has_feature(target, extension) != true)
+            continue;
+        const Target model = load_targets(std::string(builtin), {}).front();
+        for (const std::string& definition : model.defines) {
+            if (!definition.starts_with("__OPENCL_VERSION__"))
+                add_once(target.defines, definition);
+        }
+        if (target.declarations.empty())
+            target.declarations = model.declarations;
+        target.inline_asm = target.inline_asm || model.inline_asm;
+    }
 }
 
 } // namespace clport

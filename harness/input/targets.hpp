@@ -16,4 +16,7 @@ std::vector<Target> default_targets();
 /// Throws InputError, at `place` when the name is neither.
 std::vector<Target> load_targets(const std::string& name_or_file, const fs::path& base, const Place& place = {});
 
+/// Gives a device's description the macros, built-ins and inline assembly of the built-in target that has its driver.
+void add_vendor_dialect(Target& target);
+
 } // namespace clport
