@@ -1,5 +1,10 @@
+#include "analyzer/lint.hpp"
+#include "model/json.hpp"
 #include "workers/serve.hpp"
 
 int main() {
-    clport::serve({});
+    using namespace clport;
+    serve({
+        {"lint", [](const Json& body, auto) -> Json { return lint(body.get<Compilation>()); }},
+    });
 }

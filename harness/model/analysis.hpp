@@ -28,6 +28,8 @@ struct LintAnswer {
     Strings missing_headers;
     /// The entries of `requires` that a finding offers.
     Strings offered_requirements;
+    /// Literals that meet a declared double in this compilation, which `clport fix` must leave alone.
+    std::vector<Place> unsafe_to_fix;
     Dependencies dependencies;
 };
 

@@ -1,0 +1,209 @@
+#include "analyzer/dialect.hpp"
+
+#include "support/files.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace clport {
+namespace {
+
+/// The only flags of the user's that reach Clang. No other changes what is valid.
+const Strings allowed_flags{"-cl-single-precision-constant", "-cl-fast-relaxed-math", "-cl-finite-math-only"};
+
+const Strings standard_extensions =
+    words("cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "
+          "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics cl_khr_fp64 cl_khr_fp16 "
+          "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_khr_3d_image_writes cl_khr_depth_images "
+          "cl_khr_gl_msaa_sharing cl_khr_mipmap_image cl_khr_mipmap_image_writes cl_khr_subgroups");
+
+/// Each comes after those that it needs.
+const Strings standard_features =
+    words("__opencl_c_int64 __opencl_c_fp64 __opencl_c_images __opencl_c_3d_image_writes __opencl_c_read_write_images "
+          "__opencl_c_generic_address_space __opencl_c_program_scope_global_variables __opencl_c_pipes "
+          "__opencl_c_device_enqueue __opencl_c_subgroups __opencl_c_work_group_collective_functions "
+          "__opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst __opencl_c_atomic_scope_device "
+          "__opencl_c_atomic_scope_all_devices");
+
+/// Clang refuses to start when the first is on and the second off.
+const std::vector<std::pair<std::string, std::string>> feature_needs{
+    {"__opencl_c_3d_image_writes", "__opencl_c_images"},
+    {"__opencl_c_read_write_images", "__opencl_c_images"},
+    {"__opencl_c_pipes", "__opencl_c_generic_address_space"},
+    {"__opencl_c_device_enqueue", "__opencl_c_generic_address_space"},
+    {"__opencl_c_device_enqueue", "__opencl_c_program_scope_global_variables"}};
+
+/// Clang also refuses to start when these disagree.
+const std::vector<std::pair<std::string, std::string>> feature_twins{
+    {"__opencl_c_fp64", "cl_khr_fp64"}, {"__opencl_c_3d_image_writes", "cl_khr_3d_image_writes"}};
+
+int version_number(std::string_view version) {
+    static const std::map<std::string_view, int> numbers{{"1.0", 100}, {"1.1", 110}, {"1.2", 120}, {"2.0", 200},
+                                                         {"2.1", 200}, {"2.2", 200}, {"3.0", 300}, {"3.1", 300}};
+    const auto found = numbers.find(version);
+    return found == numbers.end() ? 0 : found->second;
+}
+
+bool is_name(const std::string& text) {
+    return !text.empty() && std::all_of(text.begin(), text.end(), is_identifier_character);
+}
+
+/// The extensions and features that are on, each of which is also a macro.
+std::set<std::string> abilities(const Compilation& compilation) {
+    Strings candidates = compilation.target.extensions.value_or(standard_extensions);
+    for (const std::string& requirement : compilation.requirements)
+        append(candidates, split(requirement, '|'));
+    append(candidates, standard_features);
+    append(candidates, compilation.target.features.value_or(Strings{}));
+    std::set<std::string> on;
+    for (const std::string& name : candidates) {
+        if (is_name(name) && contains(name, "_") && may_use(compilation, name))
+            on.insert(name);
+    }
+    for (const auto& [feature, extension] : feature_twins) {
+        if (on.contains(feature) || on.contains(extension))
+            on.insert({feature, extension});
+    }
+    if (language_version(compilation) < 300) {
+        std::erase_if(on, [](const std::string& name) { return name.starts_with("__opencl_c_"); });
+        return on;
+    }
+    for (const auto& [feature, needed] : feature_needs) {
+        if (!on.contains(needed))
+            on.erase(feature);
+    }
+    if (!on.contains("__opencl_c_3d_image_writes"))
+        on.erase("cl_khr_3d_image_writes");
+    return on;
+}
+
+Strings driver_macros(const Compilation& compilation, const std::set<std::string>& on) {
+    const Target& target = compilation.target;
+    int newest = std::max(language_version(compilation), version_number(target.c_version.value_or("")));
+    for (const std::string& version : target.other_c_versions)
+        newest = std::max(newest, version_number(version));
+    // With __SPIR__, Clang's header would switch on every extension.
+    Strings macros{"-U__SPIR__", "-U__SPIR32__", "-U__SPIR64__", fmt::format("-D__OPENCL_VERSION__={}", newest)};
+    if (target.images == false)
+        macros.emplace_back("-U__IMAGE_SUPPORT__");
+    if (target.profile == "embedded")
+        macros.emplace_back("-D__EMBEDDED_PROFILE__");
+    if (!may_use(compilation, "__opencl_c_int64"))
+        macros.emplace_back("-U__opencl_c_int64");
+    for (const std::string& name : on)
+        macros.push_back("-D" + name);
+    for (const std::string& define : target.defines)
+        macros.push_back("-D" + define);
+    return macros;
+}
+
+bool is_defined_by_user(const Options& options, const std::string& name) {
+    return std::any_of(options.macros.begin(), options.macros.end(),
+                       [&](const std::string& macro) { return split(macro, '=').front() == "-D" + name; });
+}
+
+/// Clang's header defines some macros that a target lacks. They become constants of the same name: #ifndef then sees
+/// what it would on the target, and a rule can name each use without the parse failing.
+std::string stand_ins(const Compilation& compilation) {
+    std::string text;
+    const auto replace = [&](const std::string& name, const std::string& declaration) {
+        if (!is_defined_by_user(compilation.options, name))
+            text += fmt::format("#undef {}\n{}\n", name, declaration);
+    };
+    if (language_version(compilation) < 200)
+        replace("NULL", "enum { NULL };");
+    if (!may_use(compilation, "cl_khr_fp64")) {
+        for (const std::string& name : double_macros()) {
+            const bool is_integer = name.starts_with("DBL_") && (name.ends_with("_DIG") || name.ends_with("_EXP"));
+            replace(
+                name,
+                fmt::format(fmt::runtime(is_integer ? "enum {{ {} = 1 }};" : "__constant const float {} = 1;"), name));
+        }
+    }
+    return text;
+}
+
+/// Clang's header would override a -D of a name that it defines too, where a driver's may well not have that name.
+std::string restored_macros(const Options& options) {
+    std::string text;
+    for (const std::string& macro : options.macros) {
+        const std::size_t equals = macro.find('=');
+        const std::string name = macro.substr(2, equals - 2);
+        if (equals != std::string::npos && (name == "NULL" || contains(double_macros(), name)))
+            text += fmt::format("#undef {0}\n#define {0} {1}\n", name, macro.substr(equals + 1));
+    }
+    return text;
+}
+
+ParseInput program_input(const Compilation& compilation) {
+    const int version = language_version(compilation) != 0 ? language_version(compilation) : 300;
+    const std::set<std::string> on = abilities(compilation);
+    ParseInput input;
+    input.arguments = {"-x",
+                       "cl",
+                       "-triple",
+                       compilation.target.address_bits == 32 ? "spir" : "spir64",
+                       fmt::format("-cl-std=CL{}.{}", version / 100, version / 10 % 10),
+                       "-finclude-default-header",
+                       "-cl-ext=-all"};
+    for (const std::string& name : on)
+        input.arguments.back() += ",+" + name;
+    for (const std::string& flag : compilation.options.flags) {
+        if (contains(allowed_flags, flag))
+            input.arguments.push_back(flag);
+    }
+    input.options = {compilation.options.include, driver_macros(compilation, on), {}};
+    append(input.options.macros, compilation.options.macros);
+    input.source = compilation.source;
+    input.preamble = stand_ins(compilation) + restored_macros(compilation.options);
+    if (!compilation.target.declarations.empty())
+        input.preamble += fmt::format("#include \"{}\"\n", compilation.target.declarations);
+    return input;
+}
+
+bool misses_intel_builtin(const Parse& parse) {
+    return std::any_of(parse.diagnostics().begin(), parse.diagnostics().end(), [](const ClangDiagnostic& diagnostic) {
+        return diagnostic.is_error && !diagnostic.names.empty() &&
+               diagnostic.names.front().starts_with("intel_sub_group");
+    });
+}
+
+} // namespace
+
+int language_version(const Compilation& compilation) {
+    if (const std::string named = named_language(compilation.options); !named.empty())
+        return version_number(named);
+    const int own = version_number(compilation.target.c_version.value_or(""));
+    return own != 0 ? own : 120;
+}
+
+bool may_use(const Compilation& compilation, std::string_view feature) {
+    if (const std::optional<bool> known = has_feature(compilation.target, feature))
+        return *known || (feature == "cl_khr_fp64" && has_feature(compilation.target, "__opencl_c_fp64") == true);
+    return feature.starts_with("cl_khr_") || feature.starts_with("__opencl_c_") || feature == "images" ||
+           std::any_of(compilation.requirements.begin(), compilation.requirements.end(),
+                       [&](const std::string& requirement) { return contains(split(requirement, '|'), feature); });
+}
+
+const Strings& double_macros() {
+    static const Strings names = words(
+        "M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_2_SQRTPI M_SQRT2 M_SQRT1_2 HUGE_VAL "
+        "DBL_MAX DBL_MIN DBL_EPSILON DBL_DIG DBL_MANT_DIG DBL_MAX_10_EXP DBL_MAX_EXP DBL_MIN_10_EXP DBL_MIN_EXP");
+    return names;
+}
+
+std::unique_ptr<Parse> parse_program(const Compilation& compilation,
+                                     const std::function<void(clang::CompilerInstance&)>& prepare) {
+    ParseInput input = program_input(compilation);
+    input.prepare = prepare;
+    input.arguments.emplace_back("-fdeclare-opencl-builtins");
+    auto parse = std::make_unique<Parse>(input);
+    if (!misses_intel_builtin(*parse) || !may_use(compilation, "cl_intel_subgroups"))
+        return parse;
+    // Intel's built-ins are only in the full header, which takes thirty times as long.
+    input.arguments.pop_back();
+    return std::make_unique<Parse>(std::move(input));
+}
+
+} // namespace clport

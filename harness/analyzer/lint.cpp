@@ -1,0 +1,42 @@
+#include "analyzer/lint.hpp"
+
+#include "analyzer/dialect.hpp"
+#include "analyzer/rule.hpp"
+
+#include <clang/Frontend/CompilerInstance.h>
+
+namespace clport {
+namespace {
+
+void turn_on_warnings(clang::CompilerInstance& compiler) {
+    clang::DiagnosticsEngine& engine = compiler.getDiagnostics();
+    for (const Rule* rule : all_rules()) {
+        for (const Hook& hook : rule->hooks) {
+            for (const unsigned id : hook.diagnostic_ids) {
+                if (engine.isIgnored(id, {}))
+                    engine.setSeverity(id, clang::diag::Severity::Warning, {});
+            }
+        }
+    }
+}
+
+} // namespace
+
+LintAnswer lint(const Compilation& compilation) {
+    if (language_version(compilation) == 0)
+        return {.unchecked = "-cl-std names a language that is not a version of OpenCL C"};
+    const std::unique_ptr<Parse> parse = parse_program(compilation, turn_on_warnings);
+    LintAnswer answer = Lint(compilation, *parse).run();
+    for (Finding& finding : answer.findings) {
+        // A fault of the options alone, such as a malformed -D, belongs to the program as a whole.
+        if (finding.place.file.empty() && !compilation.source.segments.empty())
+            finding.place.file = compilation.source.segments.back().file;
+    }
+    for (const clang::FunctionDecl* kernel : kernels_of(parse->ast()))
+        answer.kernels.emplace_back(name_of(*kernel));
+    answer.parses = parse->first_error() == nullptr;
+    answer.dependencies = parse->dependencies();
+    return answer;
+}
+
+} // namespace clport

@@ -1,0 +1,73 @@
+#include "analyzer/rule.hpp"
+
+#include <clang/Basic/SourceManager.h>
+
+namespace clport {
+namespace {
+
+std::vector<const Rule*>& registry() {
+    static std::vector<const Rule*> rules;
+    return rules;
+}
+
+} // namespace
+
+Hook on(void (*check)(Lint&, const SoundFunction&)) {
+    return {.function = check};
+}
+
+Hook on(void (*check)(Lint&, const clang::TypeLoc&)) {
+    return {.type = check};
+}
+
+Hook on_diagnostics(std::vector<unsigned> ids, bool (*check)(Lint&, const ClangDiagnostic&)) {
+    return {.diagnostic_ids = std::move(ids), .diagnostic = check};
+}
+
+Hook at_end(void (*check)(Lint&)) {
+    return {.end = check};
+}
+
+Rule::Rule(std::string id, Severity severity, std::vector<Hook> hooks)
+    : id(std::move(id)), severity(severity), hooks(std::move(hooks)) {
+    std::vector<const Rule*>& rules = registry();
+    rules.insert(std::find_if(rules.begin(), rules.end(), [&](const Rule* other) { return other->id > this->id; }),
+                 this);
+}
+
+const std::vector<const Rule*>& all_rules() {
+    return registry();
+}
+
+bool Lint::is_sound(const clang::FunctionDecl& function) const {
+    const clang::FunctionDecl* definition = nullptr;
+    if (!function.hasBody(definition) || definition->getBody() == nullptr || definition->isInvalidDecl())
+        return false;
+    const clang::SourceManager& sources = parse_.sources();
+    const clang::CharSourceRange range = sources.getExpansionRange(definition->getSourceRange());
+    return std::none_of(parse_.diagnostics().begin(), parse_.diagnostics().end(), [&](const ClangDiagnostic& error) {
+        return error.is_error && error.location.isValid() &&
+               sources.isPointWithin(sources.getExpansionLoc(error.location), range.getBegin(), range.getEnd());
+    });
+}
+
+Finding& Lint::report(Place place, std::string message) {
+    return findings_.emplace_back(Finding{rule_->id, rule_->severity, std::move(place), std::move(message)});
+}
+
+Finding& Lint::report(clang::SourceLocation location, std::string message) {
+    Finding& finding = report(parse_.place(location), std::move(message));
+    if (finding.place.file.empty())
+        return finding;
+    finding.length = static_cast<int>(parse_.spelling(parse_.user_location(location)).size());
+    if (Place use = parse_.place_of_use(location); use != finding.place && !use.file.empty())
+        finding.notes.push_back({std::move(use), "used here"});
+    return finding;
+}
+
+void Lint::note(Finding& finding, clang::SourceLocation location, std::string message) const {
+    if (Place place = parse_.place(location); !place.file.empty())
+        finding.notes.push_back({std::move(place), std::move(message)});
+}
+
+} // namespace clport

@@ -1,0 +1,141 @@
+#pragma once
+
+// What a rule is written against. A rule is one file in rules/ that defines one Rule:
+//
+//     void check(Lint& lint, const clang::ArraySubscriptExpr& subscript) {
+//         if (subscript.getBase()->getType()->isVectorType())
+//             lint.report(subscript.getExprLoc(), "what breaks, and where").hint = "what to write instead";
+//     }
+//
+//     const Rule rule("vector-subscript", Severity::error, {on(check)});
+
+#include "analyzer/ast.hpp"
+#include "analyzer/parse.hpp"
+
+#include <clang/AST/TypeLoc.h>
+
+#include <deque>
+#include <typeindex>
+
+namespace clport {
+
+class Lint;
+
+/// A function's definition in which Clang found no error, so that its control flow is whole.
+struct SoundFunction {
+    const clang::FunctionDecl& function;
+};
+
+/// One check of a rule, and what it is called on. Made by `on`, `on_diagnostics` and `at_end`.
+struct Hook {
+    bool (*takes_statement)(const clang::Stmt&) = nullptr;
+    std::function<void(Lint&, const clang::Stmt&)> statement;
+    std::function<void(Lint&, const clang::Decl&)> declaration;
+    void (*function)(Lint&, const SoundFunction&) = nullptr;
+    void (*type)(Lint&, const clang::TypeLoc&) = nullptr;
+    std::vector<unsigned> diagnostic_ids;
+    bool (*diagnostic)(Lint&, const ClangDiagnostic&) = nullptr;
+    void (*end)(Lint&) = nullptr;
+};
+
+/// Calls `check` on each statement, expression or declaration of that class in the user's code, parents first. An
+/// expression that holds an error is left out, though not its sound parts.
+template <class Node>
+Hook on(void (*check)(Lint&, const Node&)) {
+    Hook hook;
+    if constexpr (std::is_base_of_v<clang::Stmt, Node>) {
+        hook.takes_statement = [](const clang::Stmt& node) { return llvm::isa<Node>(node); };
+        hook.statement = [check](Lint& lint, const clang::Stmt& node) { check(lint, llvm::cast<Node>(node)); };
+    } else {
+        hook.declaration = [check](Lint& lint, const clang::Decl& node) {
+            if (const auto* declaration = llvm::dyn_cast<Node>(&node))
+                check(lint, *declaration);
+        };
+    }
+    return hook;
+}
+
+/// Calls `check` after the walk of each such function.
+Hook on(void (*check)(Lint&, const SoundFunction&));
+
+/// Calls `check` on the innermost part of each type that the user writes: the `int` of `const int *p[2]`.
+Hook on(void (*check)(Lint&, const clang::TypeLoc&));
+
+/// Turns these diagnostics of Clang's on, and calls `check` on each after the walk. It returns whether it has dealt
+/// with it. An error that no rule deals with is reported in Clang's words.
+Hook on_diagnostics(std::vector<unsigned> ids, bool (*check)(Lint&, const ClangDiagnostic&));
+
+/// Calls `check` once, after all other checks.
+Hook at_end(void (*check)(Lint&));
+
+/// Registers itself.
+struct Rule {
+    Rule(std::string id, Severity severity, std::vector<Hook> hooks);
+
+    std::string id;
+    Severity severity;
+    std::vector<Hook> hooks;
+};
+
+/// In the order of their ids.
+const std::vector<const Rule*>& all_rules();
+
+/// One program on one target, as the rules see it.
+class Lint {
+public:
+    Lint(const Compilation& compilation, const Parse& parse) : compilation_(compilation), parse_(parse) {}
+
+    const Compilation& compilation() const { return compilation_; }
+    const Target& target() const { return compilation_.target; }
+    const Parse& parse() const { return parse_; }
+    clang::ASTContext& ast() const { return parse_.ast(); }
+    /// The version of OpenCL C, such as 120.
+    unsigned version() const { return ast().getLangOpts().OpenCLVersion; }
+
+    /// The function that the walk is in; null outside any.
+    const clang::FunctionDecl* function() const { return function_; }
+    /// The statements around the one that is being checked, outermost first.
+    const std::vector<const clang::Stmt*>& ancestors() const { return ancestors_; }
+    /// Whether Clang found no error in the function's definition.
+    bool is_sound(const clang::FunctionDecl& function) const;
+
+    /// A finding of the running rule, to which a hint, notes, a fix or another severity can be given. Inside a macro
+    /// it is placed at the definition, with a note at the use. Findings of one rule at one place become one.
+    Finding& report(clang::SourceLocation location, std::string message);
+    Finding& report(Place place, std::string message);
+    void note(Finding& finding, clang::SourceLocation location, std::string message) const;
+
+    /// The one Analysis of this parse, made on first use from this Lint if it takes one. Rules keep their state in it.
+    template <class Analysis>
+    Analysis& shared() {
+        std::shared_ptr<void>& kept = shared_[typeid(Analysis)];
+        if (!kept) {
+            if constexpr (std::is_aggregate_v<Analysis>)
+                kept = std::make_shared<Analysis>();
+            else
+                kept = std::make_shared<Analysis>(*this);
+        }
+        return *static_cast<Analysis*>(kept.get());
+    }
+
+    /// What is answered besides the findings.
+    LintAnswer& answer() { return answer_; }
+
+    /// Runs every rule.
+    LintAnswer run() &&;
+
+private:
+    friend class Walk;
+
+    const Compilation& compilation_;
+    const Parse& parse_;
+    const Rule* rule_ = nullptr;
+    const clang::FunctionDecl* function_ = nullptr;
+    std::vector<const clang::Stmt*> ancestors_;
+    /// A deque, since `report` hands out references.
+    std::deque<Finding> findings_;
+    std::map<std::type_index, std::shared_ptr<void>> shared_;
+    LintAnswer answer_;
+};
+
+} // namespace clport

@@ -1,0 +1,166 @@
+// The one walk of the syntax tree that feeds all rules.
+
+#include "analyzer/findings.hpp"
+#include "analyzer/rule.hpp"
+#include "analyzer/unclaimed_errors.hpp"
+
+namespace clport {
+
+using namespace clang;
+
+class Walk {
+public:
+    explicit Walk(Lint& lint) : lint_(lint) {}
+
+    void declaration(const Decl& declaration);
+    void diagnostics();
+    void end();
+
+private:
+    struct Listener {
+        const Rule* rule;
+        const Hook* hook;
+    };
+    using Listeners = std::vector<Listener>;
+
+    template <class Predicate>
+    static Listeners listeners(Predicate wanted) {
+        Listeners found;
+        for (const Rule* rule : all_rules()) {
+            for (const Hook& hook : rule->hooks) {
+                if (wanted(hook))
+                    found.push_back({rule, &hook});
+            }
+        }
+        return found;
+    }
+
+    template <auto member, class... Arguments>
+    void tell(const Arguments&... arguments) {
+        static const Listeners all = listeners([](const Hook& hook) { return hook.*member != nullptr; });
+        for (const auto& [rule, hook] : all) {
+            lint_.rule_ = rule;
+            (hook->*member)(lint_, arguments...);
+        }
+    }
+
+    static const Listeners& listeners_of(const Stmt& statement);
+    void function(const FunctionDecl& function);
+    void statement(const Stmt* statement);
+    void children(const Stmt& statement);
+    void type(const TypeSourceInfo* written);
+
+    Lint& lint_;
+};
+
+const Walk::Listeners& Walk::listeners_of(const Stmt& statement) {
+    static std::array<std::optional<Listeners>, Stmt::lastStmtConstant + 1> by_class;
+    std::optional<Listeners>& known = by_class[statement.getStmtClass()];
+    if (!known)
+        known = listeners(
+            [&](const Hook& hook) { return hook.takes_statement != nullptr && hook.takes_statement(statement); });
+    return *known;
+}
+
+void Walk::type(const TypeSourceInfo* written) {
+    if (written == nullptr)
+        return;
+    TypeLoc innermost = written->getTypeLoc();
+    while (const TypeLoc next = innermost.getNextTypeLoc())
+        innermost = next;
+    tell<&Hook::type>(innermost);
+}
+
+void Walk::children(const Stmt& statement) {
+    if (const auto* declarations = dyn_cast<DeclStmt>(&statement)) {
+        for (const Decl* each : declarations->decls())
+            declaration(*each);
+        return;
+    }
+    if (const auto* cast = dyn_cast<CStyleCastExpr>(&statement))
+        type(cast->getTypeInfoAsWritten());
+    else if (const auto* literal = dyn_cast<CompoundLiteralExpr>(&statement))
+        type(literal->getTypeSourceInfo());
+    else if (const auto* size = dyn_cast<UnaryExprOrTypeTraitExpr>(&statement);
+             size != nullptr && size->isArgumentType())
+        type(size->getArgumentTypeInfo());
+    else if (const auto* block = dyn_cast<BlockExpr>(&statement))
+        this->statement(block->getBody());
+    for (const Stmt* child : statement.children())
+        this->statement(child);
+}
+
+void Walk::statement(const Stmt* statement) {
+    if (statement == nullptr)
+        return;
+    if (const auto* expression = dyn_cast<Expr>(statement); expression == nullptr || !expression->containsErrors()) {
+        for (const auto& [rule, hook] : listeners_of(*statement)) {
+            lint_.rule_ = rule;
+            hook->statement(lint_, *statement);
+        }
+    }
+    lint_.ancestors_.push_back(statement);
+    children(*statement);
+    lint_.ancestors_.pop_back();
+}
+
+void Walk::function(const FunctionDecl& function) {
+    const FunctionDecl* outer = std::exchange(lint_.function_, &function);
+    for (const ParmVarDecl* parameter : function.parameters())
+        declaration(*parameter);
+    if (function.doesThisDeclarationHaveABody()) {
+        statement(function.getBody());
+        if (lint_.is_sound(function))
+            tell<&Hook::function>(SoundFunction{function});
+    }
+    lint_.function_ = outer;
+}
+
+void Walk::declaration(const Decl& declaration) {
+    tell<&Hook::declaration>(declaration);
+    if (const auto* declarator = dyn_cast<DeclaratorDecl>(&declaration))
+        type(declarator->getTypeSourceInfo());
+    if (const auto* alias = dyn_cast<TypedefNameDecl>(&declaration)) {
+        type(alias->getTypeSourceInfo());
+    } else if (const auto* defined = dyn_cast<FunctionDecl>(&declaration)) {
+        function(*defined);
+    } else if (const auto* variable = dyn_cast<VarDecl>(&declaration)) {
+        statement(variable->getInit());
+    } else if (const auto* constant = dyn_cast<EnumConstantDecl>(&declaration)) {
+        statement(constant->getInitExpr());
+    } else if (const auto* tag = dyn_cast<TagDecl>(&declaration)) {
+        for (const Decl* member : tag->decls())
+            this->declaration(*member);
+    }
+}
+
+void Walk::diagnostics() {
+    static const Listeners all = listeners([](const Hook& hook) { return hook.diagnostic != nullptr; });
+    for (const ClangDiagnostic& diagnostic : lint_.parse().diagnostics()) {
+        const bool is_claimed = std::any_of(all.begin(), all.end(), [&](const Listener& listener) {
+            lint_.rule_ = listener.rule;
+            return contains(listener.hook->diagnostic_ids, diagnostic.id) &&
+                   listener.hook->diagnostic(lint_, diagnostic);
+        });
+        if (diagnostic.is_error && !is_claimed)
+            lint_.shared<UnclaimedErrors>().errors.push_back(&diagnostic);
+    }
+}
+
+void Walk::end() {
+    tell<&Hook::end>();
+}
+
+LintAnswer Lint::run() && {
+    Walk walk(*this);
+    for (const Decl* declaration : ast().getTranslationUnitDecl()->decls()) {
+        if (!is_builtin(*declaration))
+            walk.declaration(*declaration);
+    }
+    walk.diagnostics();
+    walk.end();
+    answer_.findings = merged({std::move_iterator(findings_.begin()), std::move_iterator(findings_.end())});
+    return std::move(answer_);
+}
+
+} // namespace clport
