@@ -25,10 +25,14 @@ void to_json(Json& json, const Check& value) {
         json["layouts"] = value.layouts;
     if (value.run)
         json["run"] = *value.run;
+    if (!value.origins.empty())
+        json["origins"] = value.origins;
+    if (!value.command.empty())
+        json["command"] = value.command;
 }
 
 void from_json(const Json& json, Check& value) {
-    CLPORT_FOR_MEMBERS(CLPORT_READ_MEMBER, ALWAYS_PRESENT, variant, log, layouts, run)
+    CLPORT_FOR_MEMBERS(CLPORT_READ_MEMBER, ALWAYS_PRESENT, variant, log, layouts, run, origins, command)
     read_member(json, "case", value.case_name);
 }
 

@@ -33,6 +33,9 @@ struct Check {
     std::string log;
     std::vector<LayoutReport> layouts;
     std::optional<RunReport> run;
+    /// In merged results: the results files that hold this check, and the shell command that repeats it.
+    std::vector<std::string> origins;
+    std::string command;
 };
 
 /// Whether the status makes the whole run fail.

@@ -14,6 +14,8 @@ int exit_status(const Results& results) {
 }
 
 std::string repeat_command(const Results& results, const Check& check) {
+    if (!check.command.empty())
+        return check.command;
     std::string text;
     for (const std::string& word : results.command)
         text += shell_quote(word) + " ";
@@ -57,7 +59,7 @@ Strings affected(const Fault& fault) {
 
 CLPORT_DEFINE_JSON(RuleText, summary, help, severity, stages, needs_oclgrind)
 CLPORT_DEFINE_JSON(Shard, index, count, plan)
-CLPORT_DEFINE_JSON(Results, format, version, root, command, fail_on, shard, devices, driver_problems, absent_devices,
-                   targets, checks, rules, sources)
+CLPORT_DEFINE_JSON(Results, format, version, root, command, fail_on, shard, merged_shards, devices, driver_problems,
+                   absent_devices, targets, checks, rules, sources)
 
 } // namespace clport

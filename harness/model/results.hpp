@@ -38,6 +38,8 @@ struct Results {
     Strings command;
     Severity fail_on = Severity::error;
     std::optional<Shard> shard;
+    /// In merged results: the shards that they hold.
+    std::vector<Shard> merged_shards;
     std::vector<Device> devices;
     std::vector<DriverProblem> driver_problems;
     /// Why a device that was needed is absent, which makes the exit status 77 unless a check failed.
