@@ -46,6 +46,9 @@ struct CommandRegistration {
                         std::function<Action(Arguments&)> declare);
 };
 
+/// clport's own.
+std::string version();
+
 /// Reads the command line and runs its command.
 int run_command_line(int count, char** words);
 

@@ -1,1 +1,29 @@
-int main() {}
+#include "cli/command.hpp"
+#include "output/terminal.hpp"
+
+#include <cerrno>
+#include <cstring>
+
+namespace clport {
+
+std::string version() {
+    return CLPORT_VERSION;
+}
+
+} // namespace clport
+
+int main(int count, char** words) {
+    using namespace clport;
+    try {
+        const int status = run_command_line(count, words);
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+            throw InputError(std::string("cannot write the output: ") + std::strerror(errno));
+        return status;
+    } catch (const InputError& error) {
+        print_error(error);
+        return 2;
+    } catch (const std::exception& error) {
+        print_error(InputError(error.what()));
+        return 1;
+    }
+}

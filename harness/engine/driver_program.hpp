@@ -16,13 +16,15 @@ struct DriverProgram {
     std::map<std::string, std::string> folders;
 };
 
-/// Include folders become links in `scratch`, and macros that would need quoting become #define lines.
+/// Include folders become links in `scratch`, where the device worker works, and macros that would need quoting become
+/// #define lines.
 DriverProgram driver_program(const Compilation& compilation, const Device& device, const fs::path& scratch);
 
 /// The user's place for one that a driver names. Its file is empty where it is not in the user's files.
 Place user_place(const DriverProgram& program, const Place& reported);
 
-/// The errors in a build's log, each under `rule` and with its notes. Warnings come as `driver-warning`.
+/// The errors that a build's log places in the user's files, each under `rule` and with its notes. Warnings come as
+/// `driver-warning`.
 std::vector<Finding> findings_in_log(const DriverProgram& program, std::string_view log, const std::string& rule);
 
 } // namespace clport

@@ -19,6 +19,7 @@ struct Settings {
     Strings targets;
     Strings device_selectors;
     Strings icds;
+    bool no_devices = false;
 
     std::string baseline;
     Severity fail_on = Severity::error;
@@ -30,7 +31,7 @@ struct Settings {
     std::optional<Shard> shard;
     /// Seconds, for each request to a worker.
     double timeout = 120;
-    bool use_cache = true;
+    bool no_cache = false;
 };
 
 } // namespace clport

@@ -33,7 +33,7 @@ private:
     std::map<std::string, Worker> workers_;
 };
 
-/// Starts a device worker that sees `driver` and no other. It keeps its files in a new folder under `scratch`.
+/// Starts a device worker that sees `driver` and no other. It works in `scratch`.
 Command device_worker_command(const Driver& driver, const fs::path& scratch);
 
 } // namespace clport

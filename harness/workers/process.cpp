@@ -51,7 +51,8 @@ Strings environment_with(const std::map<std::string, std::string>& added) {
 }
 
 /// Runs between fork and exec, so it allocates nothing.
-[[noreturn]] void become(char** arguments, char** environment, int output, int channel, pid_t parent) {
+[[noreturn]] void become(char** arguments, char** environment, const char* folder, int output, int channel,
+                         pid_t parent) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
@@ -73,7 +74,8 @@ Strings environment_with(const std::map<std::string, std::string>& added) {
         dup2(channel, channel_descriptor);
         fcntl(channel_descriptor, F_SETFD, 0);
     }
-    execvpe(arguments[0], arguments, environment);
+    if (*folder == 0 || chdir(folder) == 0)
+        execvpe(arguments[0], arguments, environment);
     for (const char* part : {"cannot start ", static_cast<const char*>(arguments[0]), ": ", strerrordesc_np(errno)}) {
         if (write(STDERR_FILENO, part, std::strlen(part)) < 0)
             break;
@@ -102,7 +104,8 @@ Process::Process(const Command& command, int channel) : output_(memfd_create("ou
     if (id_ < 0)
         throw std::system_error(errno, std::generic_category(), "cannot start " + arguments.front());
     if (id_ == 0)
-        become(argument_pointers.data(), environment_pointers.data(), output_.get(), channel, parent);
+        become(argument_pointers.data(), environment_pointers.data(), command.folder.c_str(), output_.get(), channel,
+               parent);
     setpgid(id_, id_);
     children.insert(id_);
 }

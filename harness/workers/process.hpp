@@ -15,6 +15,8 @@ struct Command {
     Strings arguments;
     /// Added to our own.
     std::map<std::string, std::string> environment;
+    /// Where it starts; empty for our own folder.
+    std::string folder;
 };
 
 /// A child in a process group of its own, whose stdout and stderr are collected. The group never outlives this

@@ -1,0 +1,95 @@
+// check, and the four commands that are check with one stage.
+
+#include "cli/settings_arguments.hpp"
+#include "engine/checking.hpp"
+#include "input/baseline.hpp"
+#include "output/terminal.hpp"
+
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+struct CheckRequest {
+    std::string command;
+    Settings settings;
+    OutputFiles outputs;
+    std::string new_baseline;
+};
+
+Outcome check_with_progress(const Settings& settings) {
+    Cache cache(cache_folder(settings));
+    const Plan plan = make_plan(settings, cache);
+    const ProgressLine progress;
+    return check_plan(plan, settings, cache, std::bind_front(&ProgressLine::show, &progress));
+}
+
+int run_check(const CheckRequest& request) {
+    check_outputs(request.outputs);
+    if (!request.new_baseline.empty())
+        require_writable(request.new_baseline);
+
+    auto [results, mistakes] = check_with_progress(request.settings);
+    results.version = version();
+    results.command = command_for(request.command, request.settings);
+    print_findings(results, stdout);
+    print_summary(results, stdout);
+    std::fflush(stdout);
+    write_outputs(results, request.outputs);
+    if (!request.outputs.html.empty())
+        fmt::print("Report: {}\n", one_line(request.outputs.html));
+    if (!request.new_baseline.empty()) {
+        write_atomically(request.new_baseline, baseline_text(results));
+        fmt::print("Baseline: {}\n", one_line(request.new_baseline));
+    }
+    std::fflush(stdout);
+    std::ranges::for_each(mistakes, print_error);
+    return mistakes.empty() ? exit_status(results) : 2;
+}
+
+void declare_verdict_arguments(Arguments& arguments, CheckRequest& request) {
+    Settings& settings = request.settings;
+    arguments.option("--baseline", "FILE", settings.baseline,
+                     "Findings that this baseline or results file holds fail nothing");
+    arguments.option("--write-baseline", "FILE", request.new_baseline,
+                     "Write a baseline that holds this run's findings");
+    arguments.each("--fail-on", "error|warning", "The least severity that fails a check; by default error",
+                   [&settings](const std::string& text) {
+                       if (text != "error" && text != "warning")
+                           throw InputError(unknown_name("--fail-on value", text, {"error", "warning"}));
+                       settings.fail_on = text == "error" ? Severity::error : Severity::warning;
+                   });
+    arguments.flag("--advice", settings.advice, "Also show advice, which fails nothing");
+}
+
+void declare_output_arguments(Arguments& arguments, OutputFiles& outputs) {
+    arguments.option("--results", "FILE", outputs.results, "Write the results, as JSON");
+    arguments.option("--html", "FILE", outputs.html, "Write the report");
+    arguments.option("--junit", "FILE", outputs.junit, "Write JUnit XML");
+    arguments.option("--sarif", "FILE", outputs.sarif, "Write SARIF 2.1.0");
+}
+
+CommandRegistration checking_command(const std::string& name, const std::vector<Stage>& stages,
+                                     const std::string& summary, const Strings& examples) {
+    return {name, summary, examples, [=](Arguments& arguments) -> Action {
+                const auto request = std::make_shared<CheckRequest>(CheckRequest{name, {.stages = stages}});
+                declare_plan_arguments(arguments, request->settings);
+                declare_verdict_arguments(arguments, *request);
+                declare_output_arguments(arguments, request->outputs);
+                return [request] { return run_check(*request); };
+            }};
+}
+
+const auto check = checking_command("check", Settings().stages, "Run all four stages: lint, layout, build and run",
+                                    {"clport check", "clport check kernels/ --device pocl --html report.html"});
+const auto lint = checking_command("lint", {Stage::lint}, "Find what is invalid or unsafe on each target",
+                                   {"clport lint kernels/", "clport lint -D N=64 --target apple-m1 blur.cl"});
+const auto layout = checking_command("layout", {Stage::layout}, "Compare the structs that host and device share",
+                                     {"clport layout nbody.cl --host src/body.h"});
+const auto build = checking_command("build", {Stage::build}, "Build strictly on each device, and create every kernel",
+                                    {"clport build kernels/ --device pocl --device rusticl"});
+const auto run = checking_command("run", {Stage::run}, "Run the cases on each device, against their references",
+                                  {"clport run cases/", "clport run saxpy.case.toml --device oclgrind"});
+
+} // namespace
+} // namespace clport

@@ -1,0 +1,30 @@
+#include "cli/command.hpp"
+#include "input/rule_texts.hpp"
+
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+int explain_rules(const Strings& ids) {
+    for (const std::string& id : ids)
+        fmt::print("# {}\n\n{}\n", id, rule_text(id).help);
+    if (ids.empty()) {
+        for (const std::string& id : rule_ids()) {
+            const RuleText text = rule_text(id);
+            fmt::print("{:<28} {:<8} {}\n", id, name_of(text.severity), text.summary);
+        }
+    }
+    return 0;
+}
+
+const CommandRegistration explain("explain", "Explain a rule, with a bad and a good example",
+                                  {"clport explain double-literal", "clport explain"},
+                                  [](Arguments& arguments) -> Action {
+                                      const auto ids = std::make_shared<Strings>();
+                                      arguments.positional("RULE", *ids, "A rule's id; without one, all are listed");
+                                      return [=] { return explain_rules(*ids); };
+                                  });
+
+} // namespace
+} // namespace clport

@@ -1,0 +1,52 @@
+#include "cli/settings_arguments.hpp"
+#include "engine/checking.hpp"
+#include "model/json.hpp"
+#include "output/terminal.hpp"
+
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+Json entry_of(const Job& job) {
+    Json entry = job.check;
+    for (const char* verdict_key : {"status", "reason", "seconds", "findings"})
+        entry.erase(verdict_key);
+    if (job.device) {
+        entry["device"] = job.device->id;
+        entry["device_type"] = job.device->type;
+    }
+    return entry;
+}
+
+int list_checks(const Settings& settings, bool as_json) {
+    Cache cache(cache_folder(settings));
+    const Plan plan = make_plan(settings, cache);
+    Json entries = Json::array();
+    for (const Job& job : plan.jobs) {
+        if (as_json)
+            entries.push_back(entry_of(job));
+        else
+            fmt::print("{}\n", one_line(job.check.id));
+    }
+    if (as_json)
+        fmt::print("{}\n", json_text(entries, 1));
+    for (const std::string& absent : plan.devices.absent)
+        fmt::print(stderr, "clport: {}\n", one_line(absent));
+    if (plan.jobs.empty())
+        fmt::print(stderr, "clport: there is nothing to check\n");
+    return plan.jobs.empty() || !plan.devices.absent.empty() ? 77 : 0;
+}
+
+const CommandRegistration list("list", "Show the checks that would run, with their ids",
+                               {"clport list", "clport list --json --device pocl kernels/"},
+                               [](Arguments& arguments) -> Action {
+                                   const auto settings = std::make_shared<Settings>();
+                                   const auto as_json = std::make_shared<bool>();
+                                   declare_plan_arguments(arguments, *settings);
+                                   arguments.flag("--json", *as_json, "Print JSON");
+                                   return [=] { return list_checks(*settings, *as_json); };
+                               });
+
+} // namespace
+} // namespace clport

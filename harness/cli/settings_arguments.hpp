@@ -1,0 +1,19 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace clport {
+
+/// PATH, build options, targets, -j, --timeout and --no-cache.
+void declare_program_arguments(Arguments& arguments, Settings& settings);
+
+/// --device and --icd.
+void declare_device_arguments(Arguments& arguments, Settings& settings);
+
+/// The two above, --no-devices, --only and --shard: all that decides which checks there are.
+void declare_plan_arguments(Arguments& arguments, Settings& settings);
+
+/// The command line that gives the same checks with the same verdicts, without outputs and filters.
+Strings command_for(const std::string& command, const Settings& settings);
+
+} // namespace clport

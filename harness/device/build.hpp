@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/device_build.hpp"
+
+namespace clport {
+
+/// Builds the program and creates each of its kernels.
+BuildAnswer build_and_create_kernels(const DeviceBuild& build);
+
+} // namespace clport

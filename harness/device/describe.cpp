@@ -1,0 +1,195 @@
+#include "device/describe.hpp"
+
+#include "device/build.hpp"
+#include "device/open_device.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+template <class T>
+T info(const cl::Device& device, cl_device_info name) {
+    T value{};
+    require_success(device.getInfo(name, &value), "clGetDeviceInfo");
+    return value;
+}
+
+std::string cleaned(const std::string& text) {
+    return std::string(trim(text.substr(0, text.find('\0'))));
+}
+
+std::string text_info(const cl::Device& device, cl_device_info name) {
+    return cleaned(info<std::string>(device, name));
+}
+
+/// The "1.2" of "OpenCL C 1.2 PoCL".
+std::string version_in(const std::string& text) {
+    const std::size_t at = text.find_first_of("0123456789");
+    return at == std::string::npos ? "1.0" : text.substr(at, 3);
+}
+
+std::string type_of(const cl::Device& device) {
+    const auto bits = info<cl_device_type>(device, CL_DEVICE_TYPE);
+    Strings types;
+    for (const auto& [bit, name] : {std::pair(CL_DEVICE_TYPE_CPU, "cpu"), std::pair(CL_DEVICE_TYPE_GPU, "gpu"),
+                                    std::pair(CL_DEVICE_TYPE_ACCELERATOR, "accelerator")}) {
+        if ((bits & bit) != 0)
+            types.emplace_back(name);
+    }
+    return types.empty() ? "custom" : types.size() == 1 ? types[0] : "simulator";
+}
+
+void read_languages(const cl::Device& handle, Device& device) {
+    Target& target = device.target;
+    target.c_version = device.reported_c_version;
+    target.other_c_versions = {device.reported_c_version};
+    if (version_in(device.version) < "3.0")
+        return;
+    using Names = std::vector<cl_name_version>;
+    for (const cl_name_version& entry : info<Names>(handle, CL_DEVICE_OPENCL_C_ALL_VERSIONS)) {
+        add_once(target.other_c_versions,
+                 fmt::format("{}.{}", CL_VERSION_MAJOR(entry.version), CL_VERSION_MINOR(entry.version)));
+    }
+    // A device without features may refuse the question.
+    Names features;
+    handle.getInfo(CL_DEVICE_OPENCL_C_FEATURES, &features);
+    target.features.emplace();
+    for (const cl_name_version& entry : features)
+        target.features->emplace_back(entry.name);
+}
+
+Target target_of(const cl::Device& handle, const Device& device) {
+    Target target;
+    target.vendor = device.vendor;
+    if (device.type != "simulator")
+        target.type = device.type;
+    target.profile = text_info(handle, CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE" ? "embedded" : "full";
+    target.address_bits = info<cl_uint>(handle, CL_DEVICE_ADDRESS_BITS);
+    target.extensions = words(text_info(handle, CL_DEVICE_EXTENSIONS));
+    target.images = info<cl_bool>(handle, CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE;
+    target.local_mem_size = info<cl_ulong>(handle, CL_DEVICE_LOCAL_MEM_SIZE);
+    target.max_constant_buffer_size = info<cl_ulong>(handle, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+    target.max_constant_args = info<cl_uint>(handle, CL_DEVICE_MAX_CONSTANT_ARGS);
+    target.max_work_group_size = info<std::size_t>(handle, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    target.max_parameter_size = info<std::size_t>(handle, CL_DEVICE_MAX_PARAMETER_SIZE);
+    target.inline_asm = contains(device.platform, "NVIDIA") || contains(device.platform, "AMD");
+    target.source = fmt::format("{}, driver {} {}", device.name, device.platform, device.driver_version);
+    return target;
+}
+
+Device describe(const cl::Device& handle, const std::string& platform, DeviceAddress address) {
+    Device device;
+    device.name = text_info(handle, CL_DEVICE_NAME);
+    device.platform = platform;
+    device.vendor = text_info(handle, CL_DEVICE_VENDOR);
+    device.type = type_of(handle);
+    device.version = text_info(handle, CL_DEVICE_VERSION);
+    device.driver_version = text_info(handle, CL_DRIVER_VERSION);
+    device.reported_c_version = version_in(text_info(handle, CL_DEVICE_OPENCL_C_VERSION));
+    device.address = address;
+    device.max_allocation = info<cl_ulong>(handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    for (const auto& [query, type] :
+         {std::pair(CL_DEVICE_HALF_FP_CONFIG, "half"), std::pair(CL_DEVICE_SINGLE_FP_CONFIG, "float"),
+          std::pair(CL_DEVICE_DOUBLE_FP_CONFIG, "double")}) {
+        cl_device_fp_config config = 0;
+        if (handle.getInfo(query, &config) == CL_SUCCESS && config != 0 && (config & CL_FP_DENORM) == 0)
+            device.flushes_denormals.emplace_back(type);
+    }
+    device.target = target_of(handle, device);
+    read_languages(handle, device);
+    return device;
+}
+
+/// The loader passes over a driver in silence, so the library is loaded again to learn why.
+std::string why_no_platform(const std::string& library) {
+    void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    if (handle == nullptr)
+        return fmt::format("its library does not load: {}", dlerror());
+    if (dlsym(handle, "clGetExtensionFunctionAddress") == nullptr)
+        return library + " loads, but is no OpenCL driver";
+    return library + " loads, but offers no platform";
+}
+
+const Strings language_versions{"1.0", "1.1", "1.2", "2.0", "3.0"};
+const Strings vendor_macros{"__NV_CL_C_VERSION", "__AMD__", "__AMDGCN__", "__APPLE__"};
+const Strings feature_macros{"__opencl_c_atomic_order_acq_rel",
+                             "__opencl_c_atomic_order_seq_cst",
+                             "__opencl_c_atomic_scope_all_devices",
+                             "__opencl_c_atomic_scope_device",
+                             "__opencl_c_generic_address_space",
+                             "__opencl_c_program_scope_global_variables",
+                             "__opencl_c_read_write_images",
+                             "__opencl_c_subgroups",
+                             "__opencl_c_work_group_collective_functions"};
+
+std::string version_kernel(const std::string& version) {
+    return fmt::format("version_{}{}0", version[0], version[2]);
+}
+
+/// Each fact becomes the name of a kernel, so that nothing has to be launched.
+std::string probe_source() {
+    std::string text = "__kernel void always(__global int* p) { *p = 0; }\n";
+    const auto add = [&](const std::string& condition, const std::string& name) {
+        text += fmt::format("#if {}\n__kernel void {}(__global int* p) {{ *p = 0; }}\n#endif\n", condition, name);
+    };
+    for (const std::string& version : language_versions) {
+        add(fmt::format("defined(__OPENCL_C_VERSION__) && __OPENCL_C_VERSION__ == {}{}0", version[0], version[2]),
+            version_kernel(version));
+    }
+    for (const Strings* macros : {&vendor_macros, &feature_macros}) {
+        for (const std::string& macro : *macros)
+            add(fmt::format("defined({})", macro), "has" + macro);
+    }
+    return text;
+}
+
+} // namespace
+
+std::vector<Device> describe_devices(const std::string& library) {
+    std::vector<Device> devices;
+    Strings names;
+    for (const cl::Platform& platform : all_platforms()) {
+        std::string name;
+        require_success(platform.getInfo(CL_PLATFORM_NAME, &name), "clGetPlatformInfo");
+        DeviceAddress address{static_cast<int>(names.size()), 0};
+        names.push_back(cleaned(name));
+        for (const cl::Device& handle : devices_of(platform)) {
+            devices.push_back(describe(handle, names.back(), address));
+            ++address.device;
+        }
+    }
+    if (names.empty())
+        throw std::runtime_error(why_no_platform(library));
+    if (devices.empty())
+        throw std::runtime_error(fmt::format("its platform {} has no device", in_prose(names)));
+    return devices;
+}
+
+Target probe_language(const Device& device) {
+    const BuildAnswer answer = build_and_create_kernels({device.address, probe_source(), ""});
+    if (!answer.kernels.contains("always")) {
+        throw std::runtime_error(
+            fmt::format("{} cannot build the simplest kernel: {} {}", device.name, answer.error, trim(answer.log)));
+    }
+    Target target = device.target;
+    for (const std::string& version : language_versions) {
+        if (answer.kernels.contains(version_kernel(version)))
+            target.c_version = version;
+    }
+    std::erase_if(target.other_c_versions, [&](const std::string& version) {
+        return version == target.c_version || (version < "2.0" && version < target.c_version);
+    });
+    for (const std::string& macro : vendor_macros) {
+        if (answer.kernels.contains("has" + macro))
+            target.defines.push_back(macro);
+    }
+    for (const std::string& macro : feature_macros) {
+        if (target.features && answer.kernels.contains("has" + macro))
+            add_once(*target.features, macro);
+    }
+    return target;
+}
+
+} // namespace clport

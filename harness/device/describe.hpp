@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/device.hpp"
+
+namespace clport {
+
+/// The devices that the loaded driver reports, without ids. Throws, with the cause, where there are none.
+std::vector<Device> describe_devices(const std::string& library);
+
+/// `device.target`, corrected by what the device's compiler really defines. Throws if it cannot build at all.
+Target probe_language(const Device& device);
+
+} // namespace clport

@@ -1,0 +1,94 @@
+#include "engine/compile.hpp"
+#include "engine/driver_program.hpp"
+#include "engine/stages.hpp"
+#include "input/driver_log.hpp"
+#include "model/json.hpp"
+#include "support/hash.hpp"
+
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+/// Some drivers honour #line in their logs and others do not, so none gets to see it.
+void blank_line_directives(std::string& text) {
+    for (const std::string_view line : lines(text)) {
+        const std::string_view directive = trim(line);
+        if (directive.starts_with('#') && trim(directive.substr(1)).starts_with("line ") && !contains(line, "/*"))
+            text.replace(line.data() - text.data(), line.size(), line.size(), ' ');
+    }
+}
+
+bool has_error(const std::vector<Finding>& findings) {
+    return std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
+}
+
+/// For a refusal that names no place in the user's files, such as the linker's or an unknown option's.
+Finding refusal(const Job& job, const BuildAnswer& answer, const std::string& rule) {
+    const std::vector<LogEntry> entries = parse_driver_log(answer.log);
+    const auto error = std::ranges::find(entries, true, &LogEntry::is_error);
+    const std::vector<std::string_view> log = lines(trim(answer.log));
+    const std::string_view cause = error != entries.end() ? error->message : log.empty() ? answer.error : log[0];
+    return {.rule = rule, .place = {job.program->sources.back()}, .message = fmt::format("the build fails: {}", cause)};
+}
+
+/// Whether all that -Werror refused lies in the driver's own headers.
+bool blames_only_the_driver(const std::vector<Finding>& findings, const BuildAnswer& strict) {
+    const auto is_in_header = [](const LogEntry& entry) { return entry.is_error && entry.place.file.ends_with(".h"); };
+    return !has_error(findings) && std::ranges::any_of(parse_driver_log(strict.log), is_in_header);
+}
+
+/// Where a program lacks a macro, a header or a feature, a driver gives a cascade, and the analyzer the one cause.
+std::vector<Finding> single_cause(const Compilation& compilation, Workbench& bench) {
+    LintAnswer answer = bench.analyze("lint", compilation);
+    if (answer.parses)
+        return {};
+    if (std::ranges::count(answer.findings, "needs-configuration", &Finding::rule) > 0)
+        std::erase_if(answer.findings, [](const Finding& finding) { return finding.rule != "needs-configuration"; });
+    else if (answer.offered_requirements.empty())
+        return {};
+    std::erase_if(answer.findings, [](const Finding& finding) { return finding.severity != Severity::error; });
+    return answer.findings;
+}
+
+} // namespace
+
+void build_stage(const Job& job, Workbench& bench, Check& check) {
+    const Compilation compilation = compile_for(*job.program, *job.target);
+    Compilation for_driver = compilation;
+    blank_line_directives(for_driver.source.text);
+    const DriverProgram program = driver_program(for_driver, *job.device, bench.scratch());
+    const auto build = [&](const std::string& more_options) -> BuildAnswer {
+        DeviceBuild request = program.build;
+        request.options = trim(request.options + more_options);
+        return bench.device_worker(job.device->driver).call("build", request, bench.settings().timeout);
+    };
+
+    // PoCL's cache would replay the log of any earlier source with the same tokens.
+    const BuildAnswer strict = build(" -Werror -DCLPORT_SOURCE_" + hash_of(program.build.text));
+    const BuildAnswer lenient = strict.error.empty() ? strict : build("");
+    if (!lenient.error.empty()) {
+        check.log = lenient.log;
+        check.findings = single_cause(compilation, bench);
+        if (check.findings.empty())
+            check.findings = findings_in_log(program, lenient.log, "build-error");
+        if (!has_error(check.findings))
+            check.findings.push_back(refusal(job, lenient, "build-error"));
+        return;
+    }
+
+    check.log = strict.log;
+    check.findings = findings_in_log(program, strict.log, "build-warning");
+    if (!strict.error.empty() && !has_error(check.findings) && !blames_only_the_driver(check.findings, strict))
+        check.findings.push_back(refusal(job, strict, "build-warning"));
+    for (const auto& [kernel, error] : lenient.kernels) {
+        if (!error.empty()) {
+            check.findings.push_back(
+                {.rule = "kernel-creation",
+                 .place = {job.program->sources.back()},
+                 .message = fmt::format("the kernel {} builds, but creating it gives {}", kernel, error)});
+        }
+    }
+}
+
+} // namespace clport

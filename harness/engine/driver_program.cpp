@@ -1,0 +1,78 @@
+#include "engine/driver_program.hpp"
+
+#include "support/hash.hpp"
+
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+bool needs_quoting(const std::string& option) {
+    return option.find_first_of(" \t\"'\\") != std::string::npos;
+}
+
+std::string as_directive(const std::string& option) {
+    if (option.starts_with("-U"))
+        return fmt::format("#undef {}\n", option.substr(2));
+    const std::size_t equals = option.find('=');
+    const std::string value = equals == std::string::npos ? "1" : option.substr(equals + 1);
+    return fmt::format("#define {} {}\n", option.substr(2, equals - 2), value);
+}
+
+bool is_drivers_own(const std::string& file) {
+    const bool is_header = file.ends_with(".h");
+    return file == "<built-in>" || file == "<command line>" || file == "<scratch space>" ||
+           (is_header && (!file.starts_with('/') || file.starts_with("/usr/") || contains(file, "/pocl/") ||
+                          contains(file, "opencl-c")));
+}
+
+} // namespace
+
+DriverProgram driver_program(const Compilation& compilation, const Device& device, const fs::path& scratch) {
+    DriverProgram program{.source = compilation.source};
+    Strings options;
+    for (const std::string& folder : compilation.options.include) {
+        // The name is relative and the same in every run, since a driver's cache is keyed on the options.
+        const std::string link = "include-" + hash_of(folder).substr(0, 12);
+        if (!fs::is_symlink(scratch / link))
+            fs::create_directory_symlink(folder, scratch / link);
+        program.folders[link] = folder;
+        options.push_back("-I" + link);
+    }
+
+    // On a CPU without AVX-512, PoCL warns about the ABI of valid calls such as sqrt(float16).
+    std::string head = device.id.starts_with("pocl") ? "#pragma clang diagnostic ignored \"-Wpsabi\"\n" : "";
+    // OpenCL has no -U. Once one macro is a line, all later ones are, which keeps their order.
+    bool as_lines = false;
+    for (const std::string& macro : compilation.options.macros) {
+        as_lines = as_lines || needs_quoting(macro) || macro.starts_with("-U");
+        if (as_lines)
+            head += as_directive(macro);
+        else
+            options.push_back(macro);
+    }
+    if (!head.empty())
+        prepend_lines(program.source, head);
+
+    append(options, compilation.options.flags);
+    // Oclgrind cannot run some of what its own optimiser makes of valid code.
+    if (device.id.starts_with("oclgrind"))
+        add_once(options, "-cl-opt-disable");
+    program.build = {device.address, program.source.text, join(options, " ")};
+    return program;
+}
+
+Place user_place(const DriverProgram& program, const Place& reported) {
+    for (const auto& [link, folder] : program.folders) {
+        if (const std::size_t at = reported.file.find(link + "/"); at != std::string::npos)
+            return {normal_path(reported.file.substr(at + link.size() + 1), folder), reported.line, reported.column};
+    }
+    if (reported.file.empty() || is_drivers_own(reported.file))
+        return {};
+    if (reported.file.ends_with(".h"))
+        return reported;
+    // Every driver has its own name for the text that it was handed.
+    return original_place(program.source, reported.line, reported.column);
+}
+
+} // namespace clport

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "engine/cache.hpp"
+#include "engine/devices.hpp"
+#include "engine/job.hpp"
+#include "input/subjects.hpp"
+
+namespace clport {
+
+struct PlannedJob : Job {
+    /// The index of its program in `subjects.all`.
+    std::size_t subject = 0;
+};
+
+/// The checks that a command asks for: programs and cases, crossed with targets and devices.
+struct Plan {
+    Subjects subjects;
+    /// A program's jobs follow each other, first those on targets and then device by device.
+    std::vector<PlannedJob> jobs;
+    std::vector<Target> targets;
+    FoundDevices devices;
+    std::optional<Shard> shard;
+};
+
+/// Runs none of a project's code. Throws InputError.
+Plan make_plan(const Settings& settings, Cache& cache);
+
+} // namespace clport

@@ -1,0 +1,135 @@
+#include "engine/scheduler.hpp"
+
+#include "engine/compile.hpp"
+#include "engine/stages.hpp"
+
+#include <sched.h>
+
+#include <atomic>
+#include <thread>
+
+namespace clport {
+namespace {
+
+/// The processors that this process may use, which in a container are fewer than the machine's.
+std::size_t processors() {
+    cpu_set_t set;
+    return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
+}
+
+/// Where each run of jobs starts that is best served by one thread's workers, because they share a parse or a build.
+std::vector<std::size_t> batch_starts(const std::vector<PlannedJob>& jobs) {
+    constexpr std::size_t longest = 64;
+    std::vector<std::size_t> starts;
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+        if (i == 0 || jobs[i].subject != jobs[i - 1].subject || jobs[i].device != jobs[i - 1].device ||
+            i - starts.back() == longest)
+            starts.push_back(i);
+    }
+    starts.push_back(jobs.size());
+    return starts;
+}
+
+Check with_status(Check check, Status status, std::string reason) {
+    check.status = status;
+    check.reason = std::move(reason);
+    return check;
+}
+
+Check attempt(const Job& job, Workbench& bench) {
+    static const std::map<Stage, void (*)(const Job&, Workbench&, Check&)> stages{
+        {Stage::lint, lint_stage}, {Stage::layout, layout_stage}, {Stage::build, build_stage}, {Stage::run, run_stage}};
+    Check check = job.check;
+    try {
+        stages.at(check.stage)(job, bench, check);
+    } catch (const WorkerFailure& failure) {
+        using Kind = WorkerFailure::Kind;
+        const Kind kind = failure.kind();
+        check.status = kind == Kind::crash ? Status::crash : kind == Kind::timeout ? Status::timeout : Status::error;
+        check.reason = failure.what();
+        check.log += failure.output();
+    }
+    return check;
+}
+
+Check carry_out(const Job& job, Workbench& bench) {
+    if (std::string reason = skip_reason(*job.program, *job.target); !reason.empty())
+        return with_status(job.check, Status::skip, std::move(reason));
+    const Check first = attempt(job, bench);
+    // An earlier check may have damaged the worker.
+    return first.status == Status::crash ? attempt(job, bench) : first;
+}
+
+} // namespace
+
+void in_parallel(std::size_t count, const Settings& settings, const std::vector<Device>& devices, Cache& cache,
+                 const std::function<void(std::size_t, Workbench&)>& work) {
+    std::atomic<std::size_t> next = 0;
+    std::exception_ptr failure;
+    std::once_flag first_failure;
+    std::vector<std::jthread> threads(std::min(count, settings.jobs > 0 ? settings.jobs : processors()));
+    for (std::jthread& thread : threads) {
+        thread = std::jthread([&] {
+            try {
+                Workbench bench(settings, devices, cache);
+                for (std::size_t index = next++; index < count; index = next++)
+                    work(index, bench);
+            } catch (...) {
+                next = count;
+                std::call_once(first_failure, [&] { failure = std::current_exception(); });
+            }
+        });
+    }
+    threads.clear();
+    if (failure)
+        std::rethrow_exception(failure);
+}
+
+Execution execute(const Plan& plan, const Settings& settings, Cache& cache, const ProgressListener& listener) {
+    Execution execution{.checks = std::vector<Check>(plan.jobs.size())};
+    std::mutex mutex;
+    std::size_t done = 0;
+    std::map<std::size_t, InputError> mistakes;
+    // Launches on one GPU take turns, or each would count the others' time against its own timeout.
+    std::map<std::string, std::mutex> turns;
+    for (const Device& device : plan.devices.devices)
+        turns.try_emplace(device.id);
+
+    const auto run_job = [&](std::size_t index, Workbench& bench) {
+        const Job& job = plan.jobs[index];
+        std::unique_lock<std::mutex> turn;
+        if (job.test_case && job.device->type == "gpu")
+            turn = std::unique_lock(turns.at(job.device->id));
+        const auto start = std::chrono::steady_clock::now();
+        Check& check = execution.checks[index];
+        try {
+            check = carry_out(job, bench);
+        } catch (const InputError& mistake) {
+            const Place place{relative_name(mistake.place().file, plan.subjects.root), mistake.place().line,
+                              mistake.place().column};
+            check = with_status(job.check, Status::error, InputError(place, mistake.cause()).what());
+            const std::lock_guard lock(mutex);
+            mistakes.emplace(index, mistake);
+        } catch (const std::exception& error) {
+            check = with_status(job.check, Status::error, error.what());
+        }
+        check.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        const std::lock_guard lock(mutex);
+        if (listener)
+            listener(check, ++done, plan.jobs.size());
+    };
+    const std::vector<std::size_t> starts = batch_starts(plan.jobs);
+    in_parallel(starts.size() - 1, settings, plan.devices.devices, cache, [&](std::size_t batch, Workbench& bench) {
+        for (std::size_t index = starts[batch]; index < starts[batch + 1]; ++index)
+            run_job(index, bench);
+    });
+
+    std::set<std::string> seen;
+    for (const auto& [index, mistake] : mistakes) {
+        if (seen.insert(mistake.what()).second)
+            execution.mistakes.push_back(mistake);
+    }
+    return execution;
+}
+
+} // namespace clport

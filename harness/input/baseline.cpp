@@ -1,0 +1,52 @@
+#include "input/baseline.hpp"
+
+#include "model/json.hpp"
+
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+constexpr int baseline_format = 1;
+
+void add_fingerprints(const Json& holder, std::set<std::string>& fingerprints) {
+    for (const Json& finding : holder.at("findings"))
+        fingerprints.insert(finding.at("fingerprint").get<std::string>());
+}
+
+} // namespace
+
+std::set<std::string> read_baseline(const fs::path& file) {
+    if (std::error_code ignored; !fs::exists(file, ignored))
+        throw InputError({file.string()}, "there is no such baseline; --write-baseline FILE makes one");
+    try {
+        const Json top = Json::parse(read_bytes(file, std::uintmax_t{1} << 30));
+        if (const int format = top.at("format"); format > baseline_format)
+            throw InputError({file.string()},
+                             fmt::format("the file has format {}, which needs a later clport", format));
+        std::set<std::string> fingerprints;
+        if (!top.contains("checks"))
+            add_fingerprints(top, fingerprints);
+        for (const Json& check : top.value("checks", Json::array()))
+            add_fingerprints(check, fingerprints);
+        return fingerprints;
+    } catch (const Json::exception& error) {
+        throw InputError({file.string()}, fmt::format("this is no baseline or results file: {}", error.what()));
+    }
+}
+
+std::string baseline_text(const Results& results) {
+    // No line numbers, so that the file changes only when the findings do.
+    std::set<Json> findings;
+    for (const Fault& fault : distinct_faults(results)) {
+        const Finding& finding = *fault.finding;
+        const std::string line = source_line(results, finding.place.file, finding.place.line).value_or("");
+        findings.insert(Json{{"file", finding.place.file},
+                             {"rule", finding.rule},
+                             {"line_text", trim(line)},
+                             {"fingerprint", finding.fingerprint}});
+    }
+    return json_text({{"format", baseline_format}, {"findings", findings}}, 1) + "\n";
+}
+
+} // namespace clport

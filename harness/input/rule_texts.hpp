@@ -1,0 +1,17 @@
+#pragma once
+
+#include "input/toml_file.hpp"
+#include "model/results.hpp"
+
+namespace clport {
+
+/// The id of every rule, sorted.
+const Strings& rule_ids();
+
+/// A rule's page. Throws InputError, with the nearest id, for an unknown one.
+RuleText rule_text(const std::string& id);
+
+/// The rule ids under a table's `key`. An unknown one is refused.
+Strings read_rule_ids(const TomlValue& table, std::string_view key);
+
+} // namespace clport

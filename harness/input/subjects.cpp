@@ -1,0 +1,245 @@
+#include "input/subjects.hpp"
+
+#include "input/case_file.hpp"
+#include "input/folder_scan.hpp"
+#include "input/options.hpp"
+#include "input/piglit.hpp"
+
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+/// Programs of one project.
+struct Listing {
+    const Project* project = nullptr;
+    std::vector<const Program*> programs;
+};
+
+bool is_variant(const Program& program, const std::string& wanted) {
+    const Strings parts = split(program.variant, ',');
+    return wanted.empty() || program.variant == wanted ||
+           std::ranges::all_of(split(wanted, ','), [&](const std::string& part) { return contains(parts, part); });
+}
+
+class Finder {
+public:
+    Subjects find(const Strings& paths) {
+        if (paths.empty()) {
+            const auto above = project_files_from(fs::current_path());
+            add_path(above.empty() ? fs::current_path() : above.front());
+        }
+        for (const std::string& path : paths)
+            add_path(normal_path(path));
+        // Last, because a case's options tell how to compile a file that no project lists.
+        for (const auto& [file, may_be_fragment] : loose_files_)
+            add_unlisted(file, may_be_fragment);
+        found_.root = owners_.size() == 1 && *owners_.begin() != nullptr ? (*owners_.begin())->file.parent_path()
+                                                                         : fs::current_path();
+        return std::move(found_);
+    }
+
+private:
+    const Project& project_at(const fs::path& file) {
+        const auto known = found_.projects.find(file);
+        return known != found_.projects.end() ? known->second
+                                              : found_.projects.emplace(file, read_project(file)).first->second;
+    }
+
+    /// The project that is being added, and then those above `file`.
+    std::vector<fs::path> projects_for(const fs::path& file) const {
+        std::vector<fs::path> files = project_files_from(file.parent_path());
+        if (current_ != nullptr)
+            files.insert(files.begin(), current_->file);
+        return files;
+    }
+
+    const Project* nearest_project(const fs::path& file) {
+        const auto files = projects_for(file);
+        return files.empty() ? nullptr : &project_at(files.front());
+    }
+
+    Listing nearest_listing(const fs::path& file, const std::function<bool(const Program&)>& is_wanted) {
+        for (const fs::path& project_file : projects_for(file)) {
+            Listing listing{&project_at(project_file)};
+            for (const Program& program : listing.project->programs) {
+                if (is_wanted(program))
+                    listing.programs.push_back(&program);
+            }
+            if (!listing.programs.empty())
+                return listing;
+        }
+        return {};
+    }
+
+    Listing listing_of_source(const fs::path& source) {
+        return nearest_listing(source,
+                               [&](const Program& program) { return contains(program.sources, source.string()); });
+    }
+
+    Subject& add_listed(const Project& project, const Program& program) {
+        owners_.insert(&project);
+        const auto [index, is_new] = listed_.try_emplace(&program, found_.all.size());
+        if (is_new)
+            found_.all.push_back({program, {}, &project});
+        return found_.all[index->second];
+    }
+
+    void add_path(const fs::path& path) {
+        std::error_code ignored;
+        if (!fs::exists(path, ignored))
+            throw InputError({path.string()}, "there is no such file or folder");
+        if (fs::exists(path / project_file_name, ignored))
+            add_project(path / project_file_name);
+        else if (fs::is_directory(path))
+            add_folder(path);
+        else if (is_case_file(path))
+            add_cases(path);
+        else if (lower(path.extension().string()) == ".toml")
+            add_project(path);
+        else
+            add_source(path, false);
+    }
+
+    void add_project(const fs::path& file) {
+        const Project& project = project_at(file);
+        const Project* outer = std::exchange(current_, &project);
+        owners_.insert(&project);
+        for (const Program& program : project.programs)
+            add_listed(project, program);
+        std::vector<fs::path> files;
+        if (project.programs.empty() || !project.case_files)
+            files = scan_folder(file.parent_path()).files;
+        if (project.programs.empty())
+            add_sources(files);
+        for (const fs::path& case_file : project.case_files.value_or(files)) {
+            if (project.case_files || is_case_file(case_file))
+                add_cases(case_file);
+        }
+        current_ = outer;
+    }
+
+    void add_folder(const fs::path& folder) {
+        const FolderContents contents = scan_folder(folder);
+        add_sources(contents.files);
+        for (const fs::path& file : contents.files) {
+            if (is_case_file(file))
+                add_cases(file);
+        }
+        for (const fs::path& file : contents.project_files) {
+            owners_.insert(nullptr);
+            add_project(file);
+        }
+    }
+
+    void add_sources(const std::vector<fs::path>& files) {
+        const std::set<fs::path> included = included_kernel_files(files);
+        for (const fs::path& file : files) {
+            if (!is_kernel_file(file) && file.extension() != ".program_test")
+                continue;
+            const Project* project = nearest_project(file);
+            if (project == nullptr || !project->left_out.contains(file) || !listing_of_source(file).programs.empty())
+                add_source(file, included.contains(file));
+        }
+    }
+
+    void add_source(const fs::path& file, bool may_be_fragment) {
+        const Listing listing = listing_of_source(file);
+        for (const Program* program : listing.programs)
+            add_listed(*listing.project, *program);
+        if (listing.programs.empty())
+            note_unlisted(file, may_be_fragment);
+    }
+
+    void note_unlisted(const fs::path& file, bool may_be_fragment) {
+        owners_.insert(current_);
+        unlisted_owners_.try_emplace(file, nearest_project(file));
+        loose_files_.try_emplace(file, true).first->second &= may_be_fragment;
+    }
+
+    void add_cases(const fs::path& file) {
+        if (!case_files_.insert(file).second)
+            return;
+        for (const Case& one : read_case_file(file)) {
+            const Listing listing = listing_of_case(one);
+            for (const Program* program : listing.programs)
+                add_listed(*listing.project, *program).cases.push_back(one);
+            if (listing.programs.empty()) {
+                note_unlisted(one.program.source, false);
+                unlisted_cases_[one.program.source].push_back(one);
+            }
+        }
+    }
+
+    /// Empty for a source that no project lists.
+    Listing listing_of_case(const Case& one) {
+        const ProgramChoice& choice = one.program;
+        Listing listing = choice.name.empty()
+                              ? listing_of_source(choice.source)
+                              : nearest_listing(one.file, [&](const Program& p) { return p.name == choice.name; });
+        if (!choice.name.empty() && listing.programs.empty()) {
+            const Project* project = nearest_project(one.file);
+            if (project == nullptr)
+                throw InputError(choice.place, "'program' names an entry of a clport.toml, and there is none above");
+            Strings names;
+            for (const Program& program : project->programs)
+                add_once(names, program.name);
+            std::erase(names, "");
+            throw InputError(choice.place, unknown_name("program", choice.name, names));
+        }
+        Strings variants;
+        for (const Program* program : listing.programs)
+            add_once(variants, program->variant);
+        std::erase(variants, "");
+        std::erase_if(listing.programs, [&](const Program* program) { return !is_variant(*program, choice.variant); });
+        if (!choice.variant.empty() && listing.programs.empty())
+            throw InputError(choice.place, unknown_name("variant", choice.variant, variants));
+        return listing;
+    }
+
+    void add_unlisted(const fs::path& file, bool may_be_fragment) {
+        const Project* project = unlisted_owners_.at(file);
+        const std::vector<Case>& cases = unlisted_cases_[file];
+        if (auto test = cases.empty() ? read_piglit_test(file) : std::nullopt) {
+            found_.all.push_back({test->program, test->cases, project, false, test->is_invalid_on_purpose});
+            return;
+        }
+        if (cases.empty())
+            found_.all.push_back({{.sources = {file}}, {}, project, may_be_fragment});
+        // With no project to say how the file is compiled, each set of options that its cases use is a variant.
+        std::map<std::string, std::size_t> variants;
+        for (Case one : cases) {
+            Program program{
+                .sources = {file}, .options = std::exchange(one.options, {}), .requirements = one.requirements};
+            Strings parts;
+            for (const std::string& macro : program.options.macros)
+                parts.push_back(macro.starts_with("-D") ? macro.substr(2) : macro);
+            append(parts, program.options.flags);
+            program.variant = join(parts, ",");
+            const std::string key = fmt::format("{}\n{}\n{}", program.variant, join(program.options.include, "\n"),
+                                                join(program.requirements, "\n"));
+            const auto [index, is_new] = variants.try_emplace(key, found_.all.size());
+            if (is_new)
+                found_.all.push_back({std::move(program), {}, project});
+            found_.all[index->second].cases.push_back(std::move(one));
+        }
+    }
+
+    Subjects found_;
+    const Project* current_ = nullptr;
+    /// The projects that the paths belong to; null stands for none.
+    std::set<const Project*> owners_;
+    std::map<const Program*, std::size_t> listed_;
+    std::set<fs::path> case_files_;
+    std::map<fs::path, bool> loose_files_;
+    std::map<fs::path, const Project*> unlisted_owners_;
+    std::map<fs::path, std::vector<Case>> unlisted_cases_;
+};
+
+} // namespace
+
+Subjects find_subjects(const Strings& paths) {
+    return Finder().find(paths);
+}
+
+} // namespace clport

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "input/project.hpp"
+#include "model/case.hpp"
+
+namespace clport {
+
+/// A program with its cases.
+struct Subject {
+    Program program;
+    std::vector<Case> cases;
+    /// The project that lists it, or else the nearest one above it; null if there is none.
+    const Project* project = nullptr;
+    /// It was only found in a folder, and another file includes it.
+    bool may_be_fragment = false;
+    /// Only its cases are checked.
+    bool is_invalid_on_purpose = false;
+};
+
+/// All that a command's paths name.
+struct Subjects {
+    std::vector<Subject> all;
+    /// Every project file that was read; the subjects point into it.
+    std::map<fs::path, Project> projects;
+    /// What results are relative to: the project's folder where there is one project, and else the current folder.
+    fs::path root;
+};
+
+/// Reads the paths as the manual describes them. Throws InputError.
+Subjects find_subjects(const Strings& paths);
+
+} // namespace clport

@@ -1,0 +1,157 @@
+#include "output/terminal.hpp"
+
+#include "support/files.hpp"
+#include "support/installation.hpp"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <set>
+
+namespace clport {
+namespace {
+
+bool is_terminal(std::FILE* out) {
+    return isatty(fileno(out)) != 0 && environment("TERM") != "dumb";
+}
+
+/// Blanks as wide as `text`, with its tabs.
+std::string blanks_under(std::string_view text) {
+    std::string blanks;
+    for (const char c : one_line(text)) {
+        if ((static_cast<unsigned char>(c) & 0xC0U) != 0x80U)
+            blanks += c == '\t' ? '\t' : ' ';
+    }
+    return blanks;
+}
+
+class FindingPrinter {
+public:
+    FindingPrinter(const Results& results, std::FILE* out)
+        : results_(results), out_(out), has_colour_(is_terminal(out) && environment("NO_COLOR").empty()) {}
+
+    void print(const Fault& fault) const {
+        const Finding& finding = *fault.finding;
+        Strings variants;
+        for (const Check* check : fault.checks)
+            add_once(variants, check->variant);
+        std::string where = "on " + in_prose(affected(fault));
+        if (!contains(variants, ""))
+            where +=
+                variants.size() > 3 ? fmt::format(", in {} variants", variants.size()) : ", as " + in_prose(variants);
+        const char* colour = finding.severity == Severity::error     ? "1;31"
+                             : finding.severity == Severity::warning ? "1;35"
+                                                                     : "1;36";
+        fmt::print(out_, "{}: {} {} ({}) [{}]\n", painted("1", shown(finding.place)),
+                   painted(colour, name_of(finding.severity) + ":"), one_line(finding.message), one_line(where),
+                   one_line(finding.rule));
+        print_excerpt(finding);
+        print_notes(finding.notes);
+    }
+
+    void print_failure(const Check& check) const {
+        fmt::print(out_, "{}: {} {} [{}]\n", painted("1", shown({check.subject})),
+                   painted("1;31", name_of(check.status) + ":"), one_line(check.reason), one_line(check.id));
+        const std::vector<std::string_view> log = lines(trim(check.log));
+        for (std::size_t line = log.size() > 8 ? log.size() - 8 : 0; line < log.size(); ++line)
+            fmt::print(out_, "      | {}\n", one_line(log[line]));
+    }
+
+    void print_repeat(const Check& check) const {
+        fmt::print(out_, "      to repeat: {}\n", one_line(repeat_command(results_, check)));
+    }
+
+private:
+    std::string painted(std::string_view code, const std::string& text) const {
+        return has_colour_ ? fmt::format("\x1B[{}m{}\x1B[0m", code, text) : text;
+    }
+
+    std::string shown(Place place) const {
+        place.file = place.file.empty() ? "clport" : relative_name(normal_path(place.file, normal_path(results_.root)));
+        return one_line(to_string(place));
+    }
+
+    void print_excerpt(const Finding& finding) const {
+        constexpr std::size_t reach = 100;
+        const auto whole = source_line(results_, finding.place.file, finding.place.line);
+        const std::size_t at = std::max(finding.place.column, 1) - 1;
+        if (!whole || at > whole->size()) {
+            for (const std::string_view line : lines(finding.hint))
+                fmt::print(out_, "      | {}\n", one_line(line));
+            return;
+        }
+        const std::size_t start = at > reach ? at - reach / 2 : 0;
+        const std::string_view text = std::string_view(*whole).substr(start, 2 * reach);
+        const std::size_t length = std::clamp<std::size_t>(finding.length, 1, reach);
+        const std::vector<std::string_view> hint = lines(finding.hint);
+        fmt::print(out_, "{:>5} | {}\n", finding.place.line, one_line(text));
+        const std::string mark = "^" + std::string(length - 1, '~') + (hint.empty() ? "" : " " + one_line(hint[0]));
+        fmt::print(out_, "      | {}{}\n", blanks_under(text.substr(0, at - start)), painted("1;32", mark));
+        for (std::size_t line = 1; line < hint.size(); ++line)
+            fmt::print(out_, "      | {}\n", one_line(hint[line]));
+    }
+
+    void print_notes(const std::vector<Note>& notes) const {
+        std::set<std::string_view> printed;
+        for (const Note& note : notes) {
+            if (!printed.insert(note.message).second)
+                continue;
+            const std::size_t others = std::ranges::count(notes, note.message, &Note::message) - 1;
+            fmt::print(out_, "{}: {} {}{}\n", painted("1", shown(note.place)), painted("1", "note:"),
+                       one_line(note.message), others > 0 ? ", and in " + counted(others, "more place") : "");
+        }
+    }
+
+    const Results& results_;
+    std::FILE* out_;
+    bool has_colour_;
+};
+
+} // namespace
+
+std::string one_line(std::string_view text) {
+    const std::string line = replace_all(replace_all(printable(text), "\n", " "), "##[", "##\\[");
+    return trim(line).starts_with("::") ? "\\" + line : line;
+}
+
+void print_findings(const Results& results, std::FILE* out) {
+    const FindingPrinter printer(results, out);
+    for (const Fault& fault : distinct_faults(results)) {
+        const auto is_unexpected = [](const Check* check) { return check->status != Status::xfail; };
+        if (fault.finding->baselined || std::ranges::none_of(fault.checks, is_unexpected))
+            continue;
+        printer.print(fault);
+        if (fault.checks.front()->stage == Stage::run)
+            printer.print_repeat(*fault.checks.front());
+    }
+    for (const Check& check : results.checks) {
+        const bool findings_explain =
+            !check.findings.empty() && (check.reason.empty() || check.status == Status::error);
+        if (is_failure(check.status) && !findings_explain)
+            printer.print_failure(check);
+    }
+}
+
+void print_error(const InputError& error) {
+    Place place = error.place();
+    place.file = place.file.empty() ? "clport" : relative_name(place.file);
+    fmt::print(stderr, "{}: error: {}\n", one_line(to_string(place)), one_line(error.cause()));
+}
+
+ProgressLine::ProgressLine() : is_shown_(is_terminal(stderr)) {}
+
+ProgressLine::~ProgressLine() {
+    if (is_shown_)
+        std::fputs("\r\x1B[K", stderr);
+}
+
+void ProgressLine::show(const Check& check, std::size_t done, std::size_t total) const {
+    if (!is_shown_)
+        return;
+    winsize size{};
+    const std::size_t width = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+    fmt::print(stderr, "\r{:.{}}\x1B[K", fmt::format("[{}/{}] {}", done, total, one_line(check.id)), width - 1);
+}
+
+} // namespace clport

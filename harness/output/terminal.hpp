@@ -1,0 +1,35 @@
+#pragma once
+
+#include "model/results.hpp"
+
+#include <cstdio>
+
+namespace clport {
+
+/// Users' text as part of one line of a terminal or a CI log: it moves no cursor and starts no workflow command.
+std::string one_line(std::string_view text);
+
+/// Prints each fault once, as a compiler would, and then the checks that failed without a finding.
+void print_findings(const Results& results, std::FILE* out);
+
+/// Prints the counts, what was never checked, and the verdict.
+void print_summary(const Results& results, std::FILE* out);
+
+/// Prints "clport: error: ..." or "FILE:LINE:COLUMN: error: ..." to stderr.
+void print_error(const InputError& error);
+
+/// A line on stderr that shows how far the run is, if that is a terminal.
+class ProgressLine {
+public:
+    ProgressLine();
+    ~ProgressLine();
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+
+    void show(const Check& check, std::size_t done, std::size_t total) const;
+
+private:
+    bool is_shown_;
+};
+
+} // namespace clport
