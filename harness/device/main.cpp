@@ -1,5 +1,13 @@
+#include "device/build.hpp"
+#include "device/describe.hpp"
+#include "model/json.hpp"
 #include "workers/serve.hpp"
 
 int main() {
-    clport::serve({});
+    using namespace clport;
+    serve({
+        {"devices", [](const Json& body, auto) -> Json { return describe_devices(body.get<std::string>()); }},
+        {"language", [](const Json& body, auto) -> Json { return probe_language(body.get<Device>()); }},
+        {"build", [](const Json& body, auto) -> Json { return build_and_create_kernels(body.get<DeviceBuild>()); }},
+    });
 }
