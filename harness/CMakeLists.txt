@@ -19,3 +19,4 @@ add_dependencies(clport clport-analyzer clport-device)
 
 clport_data(harness/targets targets)
 clport_data(docs/rules rules)
+clport_data(reports reports)

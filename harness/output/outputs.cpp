@@ -1,17 +1,55 @@
 #include "output/outputs.hpp"
 
 #include "model/json.hpp"
+#include "output/github.hpp"
+#include "output/html.hpp"
+#include "output/junit.hpp"
+#include "output/sarif.hpp"
+#include "support/installation.hpp"
 
 namespace clport {
 
-void check_outputs(const OutputFiles& files) {
-    if (!files.results.empty())
-        require_writable(files.results);
+bool same_file(const fs::path& first, const fs::path& second) {
+    std::error_code error;
+    return !fs::is_other(first, error) &&
+           fs::weakly_canonical(normal_path(first), error) == fs::weakly_canonical(normal_path(second), error) &&
+           !error;
 }
 
-void write_outputs(const Results& results, const OutputFiles& files) {
+void check_outputs(const OutputFiles& files) {
+    Strings earlier;
+    for (const std::string& file : {files.results, files.html, files.junit, files.sarif}) {
+        if (file.empty())
+            continue;
+        require_writable(file);
+        if (std::ranges::any_of(earlier, [&](const std::string& other) { return same_file(file, other); }))
+            throw InputError({file}, "two outputs name this file");
+        earlier.push_back(file);
+    }
+    if (!files.html.empty())
+        renderer();
+}
+
+void write_outputs(const Results& results, const OutputFiles& files, const Against* against) {
     if (!files.results.empty())
         write_atomically(files.results, json_text(results) + "\n");
+    if (!files.junit.empty())
+        write_atomically(files.junit, junit_xml(results));
+
+    const bool on_github = environment("GITHUB_ACTIONS") == "true";
+    if (files.sarif.empty() && files.html.empty() && !on_github)
+        return;
+    const std::vector<Entry> entries = entries_of(results);
+    if (!files.sarif.empty())
+        write_atomically(files.sarif, sarif_log(results, entries));
+    if (on_github) {
+        print_annotations(results, entries);
+        if (const std::string summary = environment("GITHUB_STEP_SUMMARY"); !summary.empty())
+            add_job_summary(summary, results, entries);
+    }
+    // Last, since it alone depends on another program.
+    if (!files.html.empty())
+        write_atomically(files.html, html_page(results, entries, against));
 }
 
 } // namespace clport

@@ -13,10 +13,16 @@ struct OutputFiles {
     std::string sarif;
 };
 
-/// Throws InputError for an output that could not be written later.
+struct Against;
+
+/// Throws InputError for an output that could not be written later, or a file that two outputs name.
 void check_outputs(const OutputFiles& files);
 
-/// Writes each file atomically. On GitHub Actions it also prints annotations and adds to the job summary.
-void write_outputs(const Results& results, const OutputFiles& files);
+/// Writes each file atomically. On GitHub Actions it also prints annotations and adds to the job summary. The page
+/// compares with `against`, if given.
+void write_outputs(const Results& results, const OutputFiles& files, const Against* against = nullptr);
+
+/// Whether two names lead to one regular file, which need not exist yet.
+bool same_file(const fs::path& first, const fs::path& second);
 
 } // namespace clport

@@ -1,0 +1,75 @@
+#include "cli/command.hpp"
+#include "output/html.hpp"
+#include "output/merge.hpp"
+#include "output/results_file.hpp"
+
+#include <fmt/format.h>
+
+#include <memory>
+
+namespace clport {
+namespace {
+
+struct ReportRequest {
+    Strings files;
+    Strings against;
+    OutputFiles outputs;
+};
+
+void check_request(const ReportRequest& request) {
+    const auto& [results, html, junit, sarif] = request.outputs;
+    if (request.files.empty())
+        throw InputError("name the results files to report on; `clport check --results FILE` writes one");
+    if (html.empty() && (!request.against.empty() || (results.empty() && junit.empty() && sarif.empty())))
+        throw InputError("name the page to write, with -o FILE.html");
+    for (const Strings* inputs : {&request.files, &request.against}) {
+        for (const std::string& input : *inputs) {
+            for (const std::string& output : {html, junit, sarif}) {
+                if (!output.empty() && same_file(input, output))
+                    throw InputError({input}, "an output would overwrite this results file");
+            }
+        }
+    }
+    check_outputs(request.outputs);
+}
+
+Results read_merged(const Strings& files) {
+    std::vector<Results> parts;
+    for (const std::string& file : files)
+        parts.push_back(read_results(file));
+    return merge(std::move(parts));
+}
+
+int report(const ReportRequest& request) {
+    check_request(request);
+    const Results results = read_merged(request.files);
+    const Against against{in_prose(request.against), read_merged(request.against)};
+    write_outputs(results, request.outputs, request.against.empty() ? nullptr : &against);
+    if (!request.outputs.html.empty()) {
+        fmt::print("Wrote {}: {} from {}.\n", printable(request.outputs.html), counted(results.checks.size(), "check"),
+                   counted(request.files.size(), "results file"));
+    }
+    const Strings gaps = missing_shards(results);
+    for (const std::string& gap : gaps)
+        fmt::print(stderr, "clport: error: {}\n", gap);
+    return gaps.empty() ? 0 : 1;
+}
+
+Action declare(Arguments& arguments) {
+    const auto request = std::make_shared<ReportRequest>();
+    arguments.positional("RESULTS", request->files, "Files that --results wrote, from any shards and machines");
+    arguments.option("-o,--html", "FILE", request->outputs.html, "The page to write");
+    arguments.option("--against", "FILE", request->against, "Older results: show what is new and what was fixed");
+    arguments.option("--results", "FILE", request->outputs.results, "Write the merged results");
+    arguments.option("--junit", "FILE", request->outputs.junit, "Write the merged results as JUnit XML");
+    arguments.option("--sarif", "FILE", request->outputs.sarif, "Write the merged findings as SARIF");
+    return [request] { return report(*request); };
+}
+
+const CommandRegistration registration("report", "Merge results files into one page",
+                                       {"clport report shard-*.json -o report.html",
+                                        "clport report new.json --against old.json -o report.html"},
+                                       declare);
+
+} // namespace
+} // namespace clport

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/results.hpp"
+
+namespace clport {
+
+/// Joins what read_results gave. A check that several parts hold with the same result becomes one, with all its
+/// origins; with different results, each is kept. Devices or targets that share a name and differ are numbered.
+Results merge(std::vector<Results> parts);
+
+/// A sentence for each plan of which merged results lack a shard.
+Strings missing_shards(const Results& results);
+
+} // namespace clport

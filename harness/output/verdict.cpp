@@ -1,0 +1,194 @@
+#include "output/verdict.hpp"
+
+#include "output/merge.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+#include <tuple>
+
+namespace clport {
+namespace {
+
+/// The programs, cases, targets and devices of some checks.
+class Extent {
+public:
+    /// Of the checks whose grade lies from `first` to `last`.
+    Extent(const Results& results, Grade first, Grade last) {
+        for (const Check& check : results.checks) {
+            if (const Grade grade = grade_of(check); grade < first || grade > last)
+                continue;
+            ++checks_;
+            (check.stage == Stage::run ? cases_ : programs_).emplace(check.group, check.subject);
+            add_once(on_, check.on);
+            if (check.stage >= Stage::build || std::ranges::count(results.devices, check.on, &Device::id) > 0)
+                add_once(devices_, check.on);
+        }
+    }
+
+    explicit operator bool() const { return checks_ > 0; }
+    std::size_t checks() const { return checks_; }
+    std::size_t rows() const { return programs_.size() + cases_.size(); }
+    bool has_devices() const { return !devices_.empty(); }
+    const Strings& on() const { return on_; }
+
+    /// "2 of 36 programs and 1 of 4 cases".
+    std::string share_of(const Extent& all) const {
+        const auto share = [](std::size_t part, std::size_t whole, std::string_view noun) {
+            return (part == whole ? "" : fmt::format("{} of ", part)) + counted(whole, noun);
+        };
+        return both(programs_.size(), share(programs_.size(), all.programs_.size(), "program"), cases_.size(),
+                    share(cases_.size(), all.cases_.size(), "case"));
+    }
+
+    /// "4 targets and 1 device".
+    std::string columns() const {
+        const std::size_t targets = on_.size() - devices_.size();
+        return both(targets, counted(targets, "target"), devices_.size(), counted(devices_.size(), "device"));
+    }
+
+private:
+    static std::string both(std::size_t a, const std::string& first, std::size_t b, const std::string& second) {
+        return a == 0 ? second : b == 0 ? first : first + " and " + second;
+    }
+
+    std::size_t checks_ = 0;
+    std::set<std::pair<std::string_view, std::string_view>> programs_;
+    std::set<std::pair<std::string_view, std::string_view>> cases_;
+    Strings on_;
+    Strings devices_;
+};
+
+/// What keeps the run from being a success, the gravest first.
+Strings objections(const Results& results, const Extent& faulty, const Extent& checked) {
+    const Extent all(results, Grade::fail, Grade::skip);
+    Strings found;
+    if (faulty) {
+        found.push_back(fmt::format("{} {} on {}.", faulty.share_of(all), faulty.rows() == 1 ? "fails" : "fail",
+                                    faulty.on().size() <= 3 ? in_prose(faulty.on()) : faulty.columns()));
+    }
+    if (const Strings gaps = missing_shards(results); !gaps.empty())
+        found.push_back(fmt::format("The results are incomplete: {}.", join(gaps, "; ")));
+    if (const Extent errors(results, Grade::error, Grade::error); errors)
+        found.push_back(counted(errors.checks(), "check") + " could not be carried out.");
+    if (const Extent unconfigured(results, Grade::unconfigured, Grade::unconfigured); unconfigured) {
+        found.push_back(unconfigured.share_of(all) + " cannot be checked without configuration: a -D or a header "
+                                                     "is missing.");
+    }
+    if (!checked)
+        found.emplace_back(all ? "Nothing was checked: every check was skipped." : "Nothing was checked.");
+    for (const std::string& absence : results.absent_devices)
+        found.push_back("A device that was needed is absent: " + absence);
+    return found;
+}
+
+std::string success(const Extent& checked, const std::map<Grade, std::size_t>& counts) {
+    if (counts.size() == 1 && counts.contains(Grade::pass)) {
+        return fmt::format("{}{} passed, on {}.", checked.checks() == 1 ? "" : "All ",
+                           counted(checked.checks(), "check"), checked.columns());
+    }
+    const bool known_faults = counts.contains(Grade::xfail) || counts.contains(Grade::baselined);
+    return fmt::format("{} in {} on {}.", known_faults ? "No unexpected failure" : "No failure",
+                       counted(checked.checks(), "check"), checked.columns());
+}
+
+/// The programs and cases of which every check from stage `first` on was skipped.
+Strings only_skipped(const Results& results, Stage first) {
+    std::map<std::string_view, bool> skipped;
+    for (const Check& check : results.checks) {
+        if (check.stage >= first)
+            skipped.try_emplace(check.group, true).first->second &= check.status == Status::skip;
+    }
+    Strings groups;
+    for (const auto& [group, always] : skipped) {
+        if (always)
+            groups.emplace_back(group);
+    }
+    return groups;
+}
+
+Strings caveats(const Results& results, const Extent& checked) {
+    Strings found;
+    if (results.shard)
+        found.push_back(fmt::format("This is only shard {} of {}.", results.shard->index, results.shard->count));
+    for (const DriverProblem& problem : results.driver_problems) {
+        // A platform without devices is usual, and matters only when one is missed.
+        if (!results.absent_devices.empty() || !problem.cause.ends_with("has no device"))
+            found.push_back(fmt::format("The driver {} is unusable: {}", problem.driver, problem.cause));
+    }
+    if (!checked)
+        return found;
+    const Strings unchecked = only_skipped(results, Stage::lint);
+    if (!unchecked.empty())
+        found.push_back(fmt::format("Skipped everywhere: {}.", some_of(unchecked)));
+    Strings unbuilt = only_skipped(results, Stage::build);
+    std::erase_if(unbuilt, [&](const std::string& group) { return std::ranges::binary_search(unchecked, group); });
+    if (!checked.has_devices())
+        found.emplace_back("Nothing was built or run on a real device.");
+    else if (!unbuilt.empty())
+        found.push_back(fmt::format("Never built on a real device: {}.", some_of(unbuilt)));
+    return found;
+}
+
+std::string summary_of(const Results& results, const Entry& entry) {
+    if (!entry.has_rule)
+        return fmt::format("Checks {}, with no finding.", phrase_for(grade_of(*entry.checks.front())));
+    const auto text = results.rules.find(entry.finding.rule);
+    return text == results.rules.end() ? "" : text->second.summary;
+}
+
+std::vector<Cause> causes_of(const Results& results, const std::vector<Entry>& entries) {
+    std::map<std::string, Cause> by_rule;
+    std::set<std::pair<const Cause*, const Check*>> blamed;
+    for (const Entry& entry : entries) {
+        if (!is_open(entry))
+            continue;
+        Cause& cause = by_rule[entry.finding.rule];
+        if (cause.entries++ == 0)
+            cause = {entry.finding.rule, summary_of(results, entry), &entry, 1};
+        if (entry.standing == cause.example->standing && entry.checks.size() > cause.example->checks.size())
+            cause.example = &entry;
+        for (const Check* check : entry.checks) {
+            add_once(cause.on, check->on);
+            if (is_failure(check->status) && entry.finding.severity <= results.fail_on)
+                cause.failed_checks += blamed.emplace(&cause, check).second ? 1 : 0;
+        }
+    }
+    std::vector<Cause> causes;
+    causes.reserve(by_rule.size());
+    for (auto& [rule, cause] : by_rule)
+        causes.push_back(std::move(cause));
+    std::ranges::stable_sort(causes, [](const Cause& a, const Cause& b) {
+        return std::tie(a.example->standing, b.failed_checks, b.entries) <
+               std::tie(b.example->standing, a.failed_checks, a.entries);
+    });
+    return causes;
+}
+
+} // namespace
+
+Verdict verdict_on(const Results& results, const std::vector<Entry>& entries) {
+    Verdict verdict;
+    for (const Check& check : results.checks)
+        ++verdict.counts[grade_of(check)];
+    const Extent faulty(results, Grade::fail, Grade::timeout);
+    const Extent checked(results, Grade::fail, Grade::pass);
+    verdict.remarks = objections(results, faulty, checked);
+    if (verdict.remarks.empty()) {
+        verdict.tone = "pass";
+        verdict.sentence = success(checked, verdict.counts);
+    } else {
+        verdict.tone = faulty ? "fail" : "incomplete";
+        verdict.sentence = verdict.remarks.front();
+        verdict.remarks.erase(verdict.remarks.begin());
+    }
+    append(verdict.remarks, caveats(results, checked));
+    verdict.causes = causes_of(results, entries);
+    return verdict;
+}
+
+bool checked_anything(const Results& results) {
+    return std::ranges::any_of(results.checks, [](const Check& check) { return check.status != Status::skip; });
+}
+
+} // namespace clport

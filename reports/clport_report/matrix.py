@@ -1,0 +1,59 @@
+"""Programs and cases against targets and devices."""
+
+from dataclasses import dataclass, field
+
+from . import Record
+
+STAGES = ("lint", "layout", "build", "run")
+
+
+@dataclass
+class Column:
+    name: str
+    is_device: bool
+    target: Record = field(default_factory=dict)
+    device: Record = field(default_factory=dict)
+
+    @property
+    def caption(self) -> str:
+        if self.is_device:
+            return str(self.device.get("name", ""))
+        version, bits = self.target.get("c_version"), self.target.get("address_bits")
+        return ", ".join(filter(None, [version and f"C {version}", bits and f"{bits}-bit"]))
+
+
+@dataclass
+class Row:
+    name: str
+    subject: str
+    is_case: bool
+    # By column; merged results may hold several checks of one stage.
+    cells: dict[str, list[Record]] = field(default_factory=dict)
+
+
+def columns_of(content: Record) -> list[Column]:
+    """Targets, then devices. One that the results name but do not describe has a column too."""
+    columns = {target["name"]: Column(target["name"], False, target) for target in content["targets"]}
+    columns |= {device["id"]: Column(device["id"], True, device["target"], device) for device in content["devices"]}
+    for check in content["checks"]:
+        if check["on"] not in columns:
+            columns[check["on"]] = Column(check["on"], False)
+        columns[check["on"]].is_device |= check["stage"] in ("build", "run")
+    return sorted((column for column in columns.values() if column.name), key=lambda column: column.is_device)
+
+
+def rows_of(checks: list[Record], grades: list[str]) -> list[Row]:
+    """By their gravest grade, in the order of `grades`, except that expected failures come last."""
+    rank = {grade: index for index, grade in enumerate(grades)} | {"xfail": len(grades)}
+    rows: dict[tuple[bool, str, str], Row] = {}
+    gravest: dict[tuple[bool, str, str], int] = {}
+    expected_to_fail = set()
+    for check in sorted(checks, key=lambda check: STAGES.index(check["stage"])):
+        key = (check["stage"] == "run", check["group"], check["subject"])
+        if key not in rows:
+            rows[key] = Row(check["group"], check["subject"], is_case=key[0])
+        rows[key].cells.setdefault(check["on"], []).append(check)
+        gravest[key] = min(gravest.get(key, rank["pass"]), rank[check["grade"]])
+        if check["grade"] == "xfail":
+            expected_to_fail.add(key)
+    return [rows[key] for key in sorted(rows, key=lambda key: (gravest[key], key in expected_to_fail, key))]

@@ -1,0 +1,138 @@
+// What the run stage measured. Widths are percentages, so that a chart fits any screen and its text keeps its size.
+
+const PLOT_HEIGHT = 100;
+const PHASES = ["upload", "kernel", "download"];
+
+const chart = (kind, caption, height, ...shapes) =>
+  html("figure", {}, html("figcaption", { class: "muted" }, caption), html("div", { class: "scrolls" },
+    svg("svg", { class: `chart ${kind}`, width: "100%", height, role: "img", "aria-label": caption }, shapes)));
+
+const centred = (x, y, text, kind = "tick") =>
+  svg("text", { x: percent(x), y, class: kind, "text-anchor": "middle" }, text);
+
+/** In bins from the left. */
+function tolerancePosition(bins, ulp) {
+  const beyond = bins.findIndex((bin) => bin.max_ulp === null || bin.max_ulp > ulp);
+  if (beyond < 0) return bins.length;
+  const [low, high] = [bins[beyond - 1]?.max_ulp ?? 0, bins[beyond].max_ulp];
+  return beyond + (high === null ? 0 : (ulp - low) / (high - low));
+}
+
+function histogram({ histogram: bins, tolerance }) {
+  const top = 36;
+  const floor = top + PLOT_HEIGHT;
+  const tallest = Math.log1p(largest(bins.map((bin) => bin.count))) || 1;
+  const limit = tolerance.ulp === null ? null : tolerancePosition(bins, tolerance.ulp);
+  const bars = bins.map(({ max_ulp: bound, count }, index) => {
+    const height = PLOT_HEIGHT * Math.log1p(count) / tallest;
+    const middle = (index + 0.5) / bins.length;
+    const kind = limit !== null && index >= limit ? "beyond" : "within";
+    return [
+      svg("rect", { class: kind, x: percent((index + 0.1) / bins.length), width: percent(0.8 / bins.length),
+        y: floor - height, height }),
+      count && centred(middle, floor - height - 4, grouped(count), ""),
+      centred(middle, floor + 16, bound === null ? "more" : `${bound ? "≤" : ""}${rounded(bound)}`),
+    ];
+  });
+  const x = limit / bins.length;
+  const line = limit !== null && [
+    svg("line", { class: "limit", x1: percent(x), x2: percent(x), y1: 2, y2: floor }),
+    svg("text", { x: percent(x), dx: x > 0.5 ? -5 : 5, y: 12, "text-anchor": x > 0.5 ? "end" : "start" },
+      `tolerance, ${rounded(tolerance.ulp)} ULP`),
+  ];
+  const figure = chart("histogram", "Elements by error in ULP, on a log scale", floor + 22, bars, line,
+    svg("line", { class: "axis", x2: "100%", y1: floor, y2: floor }));
+  figure.querySelector("svg").style.minWidth = `${bins.length * 44}px`;
+  return figure;
+}
+
+function errorMap({ map: { width, height, columns, rows, wrong } }) {
+  const worst = largest(wrong);
+  const cells = wrong.map((count, index) => {
+    const [x, y] = [index % columns, Math.floor(index / columns)];
+    const corner = `x = ${Math.floor(x * width / columns)}, y = ${Math.floor(y * height / rows)}`;
+    return count && svg("rect", { class: "beyond", x, y, width: 1, height: 1, opacity: 0.4 + 0.6 * count / worst },
+      svg("title", {}, `${grouped(count)} wrong from ${corner}`));
+  });
+  const aspect = Math.min(Math.max(height / width, 0.15), 1.5);
+  const size = { width: 260, height: Math.round(260 * aspect) };
+  return chart("error-map", `Where the wrong elements lie in the ${width} × ${height} output, from the top left`,
+    size.height, svg("svg", { ...size, viewBox: `0 0 ${columns} ${rows}`, preserveAspectRatio: "none" },
+      svg("rect", { class: "ground", width: columns, height: rows }), cells));
+}
+
+function drift({ drift: points }) {
+  const top = 20;
+  const floor = top + PLOT_HEIGHT;
+  const last = largest(points.map((point) => point.step)) || 1;
+  const worst = largest(points.map((point) => point.error ?? 0));
+  const x = (point) => percent(0.02 + 0.96 * point.step / last);
+  const y = (point) => (point.error === null ? top : floor - PLOT_HEIGHT * point.error / (worst || 1));
+  const shapes = points.map((point, index) => {
+    const before = points[index - 1] ?? point;
+    const title = svg("title", {}, `step ${point.step}: ${point.error === null ? "not finite" : rounded(point.error)}`);
+    if (point.error === null) return svg("text", { class: "beyond", x: x(point), y: top + 12, dx: -5 }, "✕", title);
+    return [
+      svg("line", { class: "trend", x1: x(before), y1: y(before), x2: x(point), y2: y(point) }),
+      svg("circle", { class: "within", cx: x(point), cy: y(point), r: 3 }, title),
+    ];
+  });
+  const diverged = points.some((point) => point.error === null);
+  return chart("drift", `Drift: the largest error after each step${diverged ? "; ✕ is not finite" : ""}`, floor + 22,
+    [top, floor].map((level) => svg("line", { class: "axis", x2: "100%", y1: level, y2: level })),
+    svg("text", { class: "tick", y: top - 6 }, rounded(worst)),
+    svg("text", { class: "tick", y: floor + 16 }, "0"),
+    svg("text", { class: "tick", x: "100%", y: floor + 16, "text-anchor": "end" }, `step ${grouped(last)}`), shapes);
+}
+
+function outputFigure(output) {
+  const bounds = Object.entries(output.tolerance).filter(([, bound]) => bound !== null);
+  const facts = [
+    output.wrong ? `${grouped(output.wrong)} of ${grouped(output.count)} wrong` : counted(output.count, "element"),
+    output.max_ulp !== null && `largest error ${rounded(output.max_ulp)} ULP`,
+    output.nmse !== null && `nmse ${rounded(output.nmse)}`,
+    bounds.length && `tolerance ${bounds.map(([kind, bound]) => `${kind} ${rounded(bound)}`).join(" or ")}`,
+  ];
+  const mismatches = ["first", "worst"].filter((which) => output.wrong && output[which])
+    .map((which) => [which, String(output[which].index), output[which].got, output[which].expected]);
+  return html("div", { class: "output" },
+    html("p", {}, html("code", {}, `${output.type} ${output.name}`), `: ${facts.filter(Boolean).join(", ")}`),
+    mismatches.length && table(["", "Index", "Got", "Expected"], mismatches),
+    output.histogram.length && histogram(output),
+    output.wrong && output.map?.columns && output.map.width && errorMap(output),
+    output.drift.length && drift(output));
+}
+
+function timeBar(times, longest) {
+  let start = 0;
+  const parts = PHASES.map((phase) => {
+    const { wall, event, spread } = times[phase];
+    const detail = [`${phase}: ${duration(wall)}`, spread && `range ${duration(spread)}`,
+      event !== null && !times.suspect_timer && `${duration(event)} by the device's timer`];
+    const x = percent(start / longest);
+    start += wall;
+    return svg("rect", { class: phase, x, width: percent(Math.max(wall, 0) / longest), height: 16 },
+      svg("title", {}, detail.filter(Boolean).join(", ")));
+  });
+  const label = PHASES.map((phase) => `${phase} ${duration(times[phase].wall)}`).join(", ");
+  return svg("svg", { class: "chart times", width: "100%", height: 16, role: "img", "aria-label": label }, parts);
+}
+
+/** Wall times of some checks of one case: a bar for each device, variant and way of transfer. */
+function timesChart(checks) {
+  const total = (times) => PHASES.reduce((sum, phase) => sum + times[phase].wall, 0);
+  const longest = largest(checks.flatMap((check) => check.run.times.map(total))) || 1;
+  const rows = checks.flatMap((check) => check.run.times.map((times) => [
+    [check.on, check.variant, times.transfer].filter(Boolean).join(" · "),
+    timeBar(times, longest),
+    ...PHASES.map((phase) => duration(times[phase].wall)),
+  ]));
+  const remarks = checks.flatMap(({ on, run }) => [
+    ...run.times.map((times) => times.suspect_timer && `${on}: its own timer is not used: ${times.suspect_timer}`),
+    run.shares_host_memory !== null &&
+      `${on}: results ${run.shares_host_memory ? "reach" : "do not reach"} a host pointer's memory without a read`,
+  ]);
+  const keys = PHASES.map((phase) => html("span", { class: `key ${phase}` }, phase));
+  return html("div", { class: "timings" }, table(["", "Wall time", ...keys], rows),
+    [...new Set(remarks.filter(Boolean))].map((remark) => html("p", { class: "muted" }, remark)));
+}

@@ -1,0 +1,119 @@
+// One finding or one check, opened. `report` is the embedded data, linked up by main.js.
+
+const STANDINGS = {
+  error: "✕ error",
+  unconfigured: "… needs configuration",
+  warning: "! warning",
+  advice: "i advice",
+  baselined: "≡ in the baseline",
+  expected: "⊗ expected",
+};
+const NOTES_SHOWN = 3;
+const CHECKS_SHOWN = 12;
+const FINDINGS_OPEN = 3;
+
+/** The first `most` items, and the rest on request. */
+const someThenRest = (items, most, noun, draw) => [
+  items.slice(0, most).map(draw),
+  items.length > most && folded(counted(items.length - most, `more ${noun}`), () => items.slice(most).map(draw)),
+];
+
+function checkChip(report, check, withGroup) {
+  const { sign, phrase } = report.grades[check.grade];
+  return html("a", { class: `chip ${check.grade}`, href: `#check=${check.key}`, title: phrase },
+    `${sign} ${check.stage} ${withGroup ? `${check.group} ` : ""}on ${check.on}`);
+}
+
+function explanation(rule) {
+  const template = [...document.querySelectorAll("template")].find((page) => page.dataset.rule === rule);
+  if (!template) return null;
+  const page = html("div", { class: "explanation" }, template.content.cloneNode(true));
+  for (const example of page.querySelectorAll(".example")) {
+    example.replaceChildren(html("code", {}, highlighted(example.textContent)));
+  }
+  const parts = [...page.children];
+  const firstExample = parts.findIndex((part) => part.matches("h5"));
+  const examples = firstExample < 0 ? [] : parts.slice(firstExample);
+  examples.forEach((part) => part.remove());
+  return [html("h4", {}, "Why it matters"), page, examples.length && folded("Examples", () => examples)];
+}
+
+const commandBlock = (check) => [
+  html("h4", {}, "Repeat this check"),
+  html("div", { class: "command" }, html("pre", {}, check.command), copyButton("Copy", check.command)),
+];
+
+const logBlock = (check, open) => check.log &&
+  folded(`Raw log from ${check.on}`, () => html("pre", { class: "log", tabindex: 0 }, check.log), { open });
+
+/** The pictures that bear on a finding, from the first check that has any. */
+function evidence(entry) {
+  const layouts = entry.checks.flatMap((check) => check.layouts ?? []).filter((layout) => layout.verdict !== "agrees");
+  const words = entry.message.split(/\W+/);
+  const layout = layouts.find(({ name }) => words.includes(name.split(" ").at(-1)));
+  const outputs = entry.checks.find((check) => check.run)?.run.outputs.filter((output) => output.wrong) ?? [];
+  return [layout && layoutFigure(layout), entry.rule === "wrong-result" && outputs.map(outputFigure)];
+}
+
+function noteBlock(report, note) {
+  return html("div", { class: "note" },
+    html("p", {}, note.file && [html("code", {}, placeText(note)), " "], note.message), excerpt(report.sources, note, 0));
+}
+
+/** Inside a check's panel, what belongs to the check is left to the panel. */
+function entryBody(report, entry, inCheck) {
+  const [first] = entry.checks;
+  const manyRows = entry.checks.some((check) => check.group !== first.group) || first.subject !== entry.file;
+  return [
+    excerpt(report.sources, entry),
+    entry.hint && html("p", { class: "hint" }, `→ ${entry.hint}`),
+    someThenRest(entry.notes ?? [], NOTES_SHOWN, "note", (note) => noteBlock(report, note)),
+    entry.fix && [html("h4", {}, "Fix"), diff(report.sources, entry)],
+    !inCheck && evidence(entry),
+    explanation(entry.rule),
+    html("h4", {}, `Raised by ${counted(entry.checks.length, "check")}`),
+    html("div", { class: "chips" },
+      someThenRest(entry.checks, CHECKS_SHOWN, "check", (check) => checkChip(report, check, manyRows))),
+    !inCheck && [logBlock(first, false), commandBlock(first)],
+    html("p", {}, html("a", { href: `#finding=${entry.key}` }, "Link to this finding")),
+  ];
+}
+
+function entryView(report, entry, { open = false, inCheck = false } = {}) {
+  const more = entry.on.length - 4;
+  const summary = [
+    html("span", { class: "headline" },
+      html("span", { class: `standing ${entry.standing}` }, STANDINGS[entry.standing]),
+      entry.new && html("span", { class: "standing new" }, "new"),
+      html("code", {}, placeText(entry)), html("span", { class: "rule" }, entry.rule)),
+    html("span", { class: "message" }, entry.message),
+    html("span", { class: "muted" }, `On ${entry.on.slice(0, 4).join(", ")}`, more > 0 && ` and ${more} more`),
+  ];
+  return folded(summary, () => entryBody(report, entry, inCheck), { open, kind: `entry card ${entry.standing}` });
+}
+
+function checkView(report, check) {
+  const { sign, phrase } = report.grades[check.grade];
+  const kind = report.devices.includes(check.on) ? "the device" : "the target";
+  const timed = report.timed.get(caseName(check));
+  const section = (title, content) => content?.length && [html("h3", {}, title), content];
+  return [
+    html("h2", {}, check.group),
+    html("p", {}, html("span", { class: `chip ${check.grade}` }, `${sign} ${phrase}`), " ",
+      html("b", {}, check.stage), ` on ${kind} `, html("b", {}, check.on), check.seconds && `, ${duration(check.seconds)}`,
+      check.earlier && `; before: ${report.grades[check.earlier].phrase}`),
+    check.reason && html("p", { class: "reason" }, check.reason),
+    report.hasSeveralOrigins && html("p", { class: "muted" }, `From ${check.origins.join(", ")}`),
+    someThenRest(check.entries, 50, "finding",
+      (entry, index) => entryView(report, entry, { open: index < FINDINGS_OPEN, inCheck: true })),
+    section("Structs", check.layouts?.map(layoutFigure)),
+    section("Outputs", check.run?.outputs.map(outputFigure)),
+    section("Times", check.run?.times.length && [timesChart(timed)]),
+    logBlock(check, check.grade !== "pass"),
+    commandBlock(check),
+  ];
+}
+
+/** The same for all variants and devices. */
+const caseName = (check) =>
+  (check.case && !check.subject.includes(check.case) ? `${check.subject}: ${check.case}` : check.subject);
