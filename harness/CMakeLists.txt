@@ -12,8 +12,10 @@ set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS CLPORT_V
 clport_program(clport-analyzer analyzer libexec/clport clport_workers clport_clang)
 
 clport_program(clport-device device libexec/clport clport_workers OpenCL::OpenCL ${CMAKE_DL_LIBS})
-# Intel's CPU driver brings a libstdc++ of its own, and vanishes silently beside an older one.
-target_link_options(clport-device PRIVATE -static-libstdc++)
+# Intel's CPU driver brings a libstdc++ of its own, and vanishes silently beside an older one. So the worker loads no
+# C++ library, fmt's included, and hides its own copy, which would break PoCL's.
+target_link_options(clport-device PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL LINKER:--as-needed)
+set_property(TARGET clport_support clport-device APPEND PROPERTY COMPILE_DEFINITIONS FMT_HEADER_ONLY)
 
 add_dependencies(clport clport-analyzer clport-device)
 

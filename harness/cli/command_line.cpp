@@ -93,7 +93,7 @@ void Arguments::positional(const std::string& name, Strings& values, const std::
         values = given;
         return true;
     };
-    app_.add_option(name, take, help)->expected(1, 1 << 20)->allow_extra_args()->type_name("");
+    app_.add_option(name, take, help)->expected(1, -1)->allow_extra_args()->type_name("");
 }
 
 CommandRegistration::CommandRegistration(std::string name, std::string summary, Strings examples,
