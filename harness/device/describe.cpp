@@ -6,6 +6,8 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <filesystem>
+
 namespace clport {
 namespace {
 
@@ -165,6 +167,13 @@ std::vector<Device> describe_devices(const std::string& library) {
     if (devices.empty())
         throw std::runtime_error(fmt::format("its platform {} has no device", in_prose(names)));
     return devices;
+}
+
+std::string loader_path() {
+    Dl_info found{};
+    if (dladdr(dlsym(RTLD_DEFAULT, "clGetPlatformIDs"), &found) == 0)
+        return "linked into the worker";
+    return std::filesystem::weakly_canonical(found.dli_fname);
 }
 
 Target probe_language(const Device& device) {

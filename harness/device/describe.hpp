@@ -7,6 +7,9 @@ namespace clport {
 /// The devices that the loaded driver reports, without ids. Throws, with the cause, where there are none.
 std::vector<Device> describe_devices(const std::string& library);
 
+/// The path of the ICD loader in this process.
+std::string loader_path();
+
 /// `device.target`, corrected by what the device's compiler really defines. Throws if it cannot build at all.
 Target probe_language(const Device& device);
 

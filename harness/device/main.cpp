@@ -6,6 +6,7 @@
 int main() {
     using namespace clport;
     serve({
+        {"loader", [](const Json&, auto) -> Json { return loader_path(); }},
         {"devices", [](const Json& body, auto) -> Json { return describe_devices(body.get<std::string>()); }},
         {"language", [](const Json& body, auto) -> Json { return probe_language(body.get<Device>()); }},
         {"build", [](const Json& body, auto) -> Json { return build_and_create_kernels(body.get<DeviceBuild>()); }},

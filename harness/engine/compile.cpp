@@ -29,9 +29,10 @@ bool matches(const When& when, const Target& target) {
     const auto has = [&](const std::string& wanted) {
         return meets(target, target.c_version.value_or(""), wanted) == true;
     };
-    // Drivers spell AMD out, and nobody else does.
+    // Drivers spell AMD out, and nobody else does. A word must start with the name, since PoCL calls a CPU's maker
+    // "GenuineIntel" or "AuthenticAMD" and has none of their dialects.
     const std::string vendor = replace_all(lower(target.vendor.value_or("")), "advanced micro devices", "amd");
-    return std::ranges::all_of(when.has, has) && contains(vendor, lower(when.vendor)) &&
+    return std::ranges::all_of(when.has, has) && contains(" " + vendor, " " + lower(when.vendor)) &&
            (when.type.empty() || target.type == when.type);
 }
 

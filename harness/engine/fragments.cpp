@@ -12,26 +12,23 @@ LintAnswer survey(const Program& program, Workbench& bench) {
     return bench.analyze("lint", compile_for(program, everything));
 }
 
-Strings remove_fragments(std::vector<Subject>& subjects, const Settings& settings, Cache& cache) {
+bool is_incomplete(const LintAnswer& answer) {
+    return !answer.parses || answer.kernels.empty();
+}
+
+void remove_fragments(std::vector<Subject>& subjects, const Settings& settings, Cache& cache) {
     in_parallel(subjects.size(), settings, {}, cache, [&](std::size_t index, Workbench& bench) {
         Subject& subject = subjects[index];
         if (!subject.may_be_fragment)
             return;
         try {
-            const LintAnswer answer = survey(subject.program, bench);
-            subject.may_be_fragment = !answer.parses || answer.kernels.empty();
+            subject.may_be_fragment = is_incomplete(survey(subject.program, bench));
         } catch (const WorkerFailure&) {
             // It stays a program, whose own checks report the failure.
             subject.may_be_fragment = false;
         }
     });
-    Strings fragments;
-    for (const Subject& subject : subjects) {
-        if (subject.may_be_fragment)
-            fragments.push_back(subject.program.sources.back());
-    }
     std::erase_if(subjects, [](const Subject& subject) { return subject.may_be_fragment; });
-    return fragments;
 }
 
 } // namespace clport

@@ -67,6 +67,11 @@ bool is_case_file(const fs::path& file) {
     return lower(file.filename().string()).ends_with(".case.toml");
 }
 
+bool mentions_kernel(const fs::path& file) {
+    const std::string text = text_or_nothing(file);
+    return has_word(text, "__kernel") || has_word(text, "kernel void");
+}
+
 FolderContents scan_folder(const fs::path& folder) {
     FolderContents contents;
     contents.files = files_under(folder, [&](const fs::path& inner) {

@@ -13,6 +13,9 @@ namespace clport {
 bool is_kernel_file(const fs::path& file);
 bool is_case_file(const fs::path& file);
 
+/// Whether the text has the keyword, which tells even of a file that does not parse that it means to define a kernel.
+bool mentions_kernel(const fs::path& file);
+
 struct FolderContents {
     std::vector<fs::path> files;
     /// Of the folders below that are projects of their own, whose files are not among `files`.

@@ -1,0 +1,56 @@
+#include "cli/settings_arguments.hpp"
+#include "engine/fix.hpp"
+#include "output/terminal.hpp"
+#include "support/diff.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+namespace clport {
+namespace {
+
+void print_diffs(const Fixes& fixes) {
+    for (const auto& [file, fixed] : fixes.files) {
+        const std::string diff = line_diff(relative_name(file), fixed.before, fixed.after);
+        // A patch needs every byte as it is, and a terminal must not be steered by them.
+        const std::string text = isatty(STDOUT_FILENO) != 0 ? printable(replace_all(diff, "\r\n", "\n")) : diff;
+        std::fwrite(text.data(), 1, text.size(), stdout);
+    }
+}
+
+void write_files(const Fixes& fixes) {
+    for (const auto& [file, fixed] : fixes.files)
+        require_writable(file);
+    for (const auto& [file, fixed] : fixes.files) {
+        write_atomically(file, fixed.after);
+        fmt::print("{}: {}\n", one_line(relative_name(file)), counted(fixed.fixes, "change"));
+    }
+}
+
+int fix_files(const Settings& settings, bool only_prints) {
+    const Fixes fixes = find_fixes(settings);
+    if (only_prints)
+        print_diffs(fixes);
+    else
+        write_files(fixes);
+    std::fflush(stdout);
+    if (fixes.files.empty())
+        fmt::print(stderr, "{}\n", fixes.status == 77 ? "Nothing was checked" : "There is nothing to fix safely");
+    if (fixes.left > 0)
+        fmt::print(stderr, "{} left for you; 'clport lint' shows each\n", counted(fixes.left, "finding"));
+    if (fixes.status == 1)
+        fmt::print(stderr, "Some programs could not be linted; 'clport lint' tells why\n");
+    return fixes.status;
+}
+
+const CommandRegistration fix("fix", "Apply the fixes that have one evident answer",
+                              {"clport fix --diff", "clport fix kernels/"}, [](Arguments& arguments) -> Action {
+                                  const auto settings = std::make_shared<Settings>();
+                                  const auto only_prints = std::make_shared<bool>();
+                                  declare_program_arguments(arguments, *settings);
+                                  arguments.flag("--diff", *only_prints, "Only print the changes, as a patch");
+                                  return [=] { return fix_files(*settings, *only_prints); };
+                              });
+
+} // namespace
+} // namespace clport

@@ -1,0 +1,119 @@
+#include "engine/doctor.hpp"
+
+#include "engine/devices.hpp"
+#include "engine/workbench.hpp"
+#include "input/drivers.hpp"
+#include "input/targets.hpp"
+#include "model/json.hpp"
+#include "support/installation.hpp"
+#include "workers/python.hpp"
+
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+Observation observe_loader(Workbench& bench) {
+    try {
+        Worker& worker = bench.worker("the device worker", {{installed_worker("clport-device")}});
+        return {"ICD loader", true, worker.call("loader", {}, bench.settings().timeout), ""};
+    } catch (const WorkerFailure& failure) {
+        return {"ICD loader", false, failure.what(), "install ocl-icd-libopencl1"};
+    }
+}
+
+Observation observe_vendors(const FoundDrivers& found) {
+    const bool is_redirected = !environment("OCL_ICD_VENDORS").empty();
+    Observation vendors{"ICD files", !found.drivers.empty(),
+                        fmt::format("{}{}: {}", vendors_location(), is_redirected ? ", from OCL_ICD_VENDORS" : "",
+                                    counted(found.drivers.size(), "driver")),
+                        ""};
+    if (is_redirected && !vendors.works)
+        vendors.advice = "unset OCL_ICD_VENDORS, or point it at a folder of .icd files";
+    return vendors;
+}
+
+std::string advice_for(const DriverProblem& problem) {
+    if (contains(problem.cause, "does not load"))
+        return "install the driver again, or remove its .icd file";
+    if (contains(problem.cause, "rusticl has no device"))
+        return "set RUSTICL_ENABLE=llvmpipe, or pass --device rusticl";
+    if (contains(problem.cause, "cannot build"))
+        return "PoCL needs the linker ld, from binutils, and a cache folder that it can write (POCL_CACHE_DIR)";
+    return problem.broken ? "update the driver, or leave it out with OCL_ICD_VENDORS" : "";
+}
+
+std::string device_line(const Device& device) {
+    return fmt::format("platform {}, device {} ({})", device.platform, device.id, device.name);
+}
+
+void observe_drivers(const FoundDrivers& drivers, const FoundDevices& found, std::vector<Observation>& observations) {
+    const auto title = [&](const std::string& name) {
+        const auto driver = std::ranges::find(drivers.drivers, name, &Driver::name);
+        if (driver == drivers.drivers.end())
+            return name;
+        return driver->icd_file.empty() ? driver->library : fmt::format("{} ({})", driver->icd_file, driver->library);
+    };
+    for (const Device& device : found.devices)
+        observations.push_back({title(device.driver.name), true, device_line(device), ""});
+    for (const DriverProblem& problem : found.problems)
+        observations.push_back({title(problem.driver), false, problem.cause, advice_for(problem)});
+}
+
+/// Containers often get NVIDIA's library without the file that registers it.
+void observe_unregistered_nvidia(const FoundDrivers& drivers, Workbench& bench,
+                                 std::vector<Observation>& observations) {
+    const Driver nvidia{.name = "unregistered-nvidia", .library = "libnvidia-opencl.so.1"};
+    if (std::ranges::any_of(drivers.drivers, [](const Driver& one) { return contains(one.library, "nvidia"); }))
+        return;
+    try {
+        bench.device_worker(nvidia).call("devices", nvidia.library, bench.settings().timeout);
+    } catch (const WorkerFailure&) {
+        return;
+    }
+    observations.push_back(
+        {nvidia.library, false, "NVIDIA's driver works, but no .icd file names it",
+         "pass --icd libnvidia-opencl.so.1, or write that name into /etc/OpenCL/vendors/nvidia.icd"});
+}
+
+Observation observe_analyzer(Workbench& bench) {
+    try {
+        Compilation compilation{.target = default_targets().front()};
+        append_segment(compilation.source, "/probe.cl", "kernel void probe(global int* p) { *p = abs(*p); }");
+        const LintAnswer answer = bench.analyze("lint", compilation);
+        return {"Clang", answer.parses, answer.parses ? "parses OpenCL C" : "refuses a valid kernel", ""};
+    } catch (const WorkerFailure& failure) {
+        return {"Clang", false, failure.what(), "install the Clang libraries and headers that clport was built with"};
+    }
+}
+
+Observation observe_python(const std::string& module, const std::string& purpose) {
+    const std::string subject = fmt::format("Python with {}, for {}", module, purpose);
+    if (const auto python = find_python(module))
+        return {subject, true, *python, ""};
+    return {subject, false, "not found", fmt::format("install python3-{}, or set CLPORT_PYTHON", module)};
+}
+
+} // namespace
+
+Diagnosis diagnose(Settings settings) {
+    settings.no_cache = true;
+    settings.timeout = std::min(settings.timeout, 30.0);
+    Cache no_cache({});
+    const FoundDrivers drivers = find_drivers(settings.icds, settings.device_selectors);
+    const FoundDevices found = find_devices(settings);
+    Workbench bench(settings, found.devices, no_cache);
+
+    Diagnosis diagnosis{{observe_loader(bench), observe_vendors(drivers)}, !found.devices.empty()};
+    std::vector<Observation>& observations = diagnosis.observations;
+    observe_drivers(drivers, found, observations);
+    observe_unregistered_nvidia(drivers, bench, observations);
+    if (!diagnosis.has_device)
+        observations.push_back({"Devices", false, "none", "install pocl-opencl-icd, which needs no GPU"});
+    observations.push_back(observe_analyzer(bench));
+    observations.push_back(observe_python("jinja2", "reports"));
+    observations.push_back(observe_python("numpy", "references"));
+    return diagnosis;
+}
+
+} // namespace clport
