@@ -14,6 +14,11 @@ set_target_properties(clport-unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1
 clport_warnings(clport-unit-tests)
 gtest_discover_tests(clport-unit-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit)
 
+add_library(clport-mock-icd MODULE mock_icd/mock_icd.cpp)
+target_include_directories(clport-mock-icd SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(clport-mock-icd PRIVATE ${CMAKE_DL_LIBS})
+clport_warnings(clport-mock-icd)
+
 function(has_test_modules result python)
   execute_process(COMMAND "${python}" -c "import jinja2, numpy, pytest" RESULT_VARIABLE status ERROR_QUIET)
   if(NOT status EQUAL 0)

@@ -1,0 +1,126 @@
+// An ICD that is a real driver in all but one call, which fails, hangs or crashes.
+//
+//   MOCK_ICD_DRIVER  the real driver's library
+//   MOCK_ICD_CALL    the call to spoil, such as clFinish
+//   MOCK_ICD_FAULT   fail, hang or crash
+//   MOCK_ICD_TRACE   a file that gets the name of every call
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl_icd.h>
+
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdint>
+#include <cstdlib>
+#include <fstream>
+#include <string>
+#include <tuple>
+#include <utility>
+
+namespace {
+
+std::string setting(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+/// Returns only if the call is to work, or to fail.
+bool must_fail(const std::string& call) {
+    if (const std::string trace = setting("MOCK_ICD_TRACE"); !trace.empty())
+        std::ofstream(trace, std::ios::app) << call + "\n";
+    if (call != setting("MOCK_ICD_CALL"))
+        return false;
+    while (setting("MOCK_ICD_FAULT") == "hang")
+        pause();
+    if (setting("MOCK_ICD_FAULT") == "crash") {
+        std::signal(SIGSEGV, SIG_DFL);
+        std::raise(SIGSEGV);
+    }
+    return true;
+}
+
+template <int Unique, class Result, class... Arguments>
+void intercept(Result (*&entry)(Arguments...), const char* name) {
+    static const auto real = entry;
+    static const std::string call = name;
+    entry = [](Arguments... arguments) -> Result {
+        if (!must_fail(call))
+            return real(arguments...);
+        if constexpr (std::is_pointer_v<Result>) {
+            if (cl_int* error = std::get<sizeof...(Arguments) - 1>(std::tuple(arguments...)))
+                *error = CL_OUT_OF_RESOURCES;
+            return nullptr;
+        } else {
+            return CL_OUT_OF_RESOURCES;
+        }
+    };
+}
+
+/// All of a driver's objects point at one table, so changing it in place reaches every call.
+void intercept_all(cl_icd_dispatch& table) {
+    const auto start = reinterpret_cast<std::uintptr_t>(&table);
+    const std::uintptr_t page = start - start % sysconf(_SC_PAGESIZE);
+    mprotect(reinterpret_cast<void*>(page), start - page + sizeof table, PROT_READ | PROT_WRITE);
+#define INTERCEPT(call) intercept<__LINE__>(table.call, #call)
+    INTERCEPT(clGetPlatformInfo);
+    INTERCEPT(clGetDeviceIDs);
+    INTERCEPT(clGetDeviceInfo);
+    INTERCEPT(clCreateContext);
+    INTERCEPT(clCreateCommandQueue);
+    INTERCEPT(clCreateCommandQueueWithProperties);
+    INTERCEPT(clCreateProgramWithSource);
+    INTERCEPT(clBuildProgram);
+    INTERCEPT(clGetProgramInfo);
+    INTERCEPT(clGetProgramBuildInfo);
+    INTERCEPT(clCreateKernel);
+    INTERCEPT(clGetKernelWorkGroupInfo);
+    INTERCEPT(clSetKernelArg);
+    INTERCEPT(clCreateBuffer);
+    INTERCEPT(clCreateSubBuffer);
+    INTERCEPT(clCreateImage);
+    INTERCEPT(clCreateSampler);
+    INTERCEPT(clEnqueueWriteBuffer);
+    INTERCEPT(clEnqueueReadBuffer);
+    INTERCEPT(clEnqueueWriteImage);
+    INTERCEPT(clEnqueueReadImage);
+    INTERCEPT(clEnqueueMapBuffer);
+    INTERCEPT(clEnqueueUnmapMemObject);
+    INTERCEPT(clEnqueueNDRangeKernel);
+    INTERCEPT(clWaitForEvents);
+    INTERCEPT(clGetEventInfo);
+    INTERCEPT(clGetEventProfilingInfo);
+    INTERCEPT(clFlush);
+    INTERCEPT(clFinish);
+    INTERCEPT(clReleaseEvent);
+    INTERCEPT(clReleaseKernel);
+    INTERCEPT(clReleaseMemObject);
+    INTERCEPT(clReleaseCommandQueue);
+#undef INTERCEPT
+}
+
+void* real_function(const char* name) {
+    static void* const driver = dlopen(setting("MOCK_ICD_DRIVER").c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
+    return reinterpret_cast<void* (*)(const char*)>(dlsym(driver, "clGetExtensionFunctionAddress"))(name);
+}
+
+cl_int platform_ids(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
+    if (must_fail("clIcdGetPlatformIDsKHR"))
+        return CL_OUT_OF_HOST_MEMORY;
+    const cl_int code =
+        reinterpret_cast<decltype(&platform_ids)>(real_function("clIcdGetPlatformIDsKHR"))(room, platforms, count);
+    static bool is_intercepted = false;
+    if (code == CL_SUCCESS && platforms != nullptr && !std::exchange(is_intercepted, true))
+        intercept_all(**reinterpret_cast<cl_icd_dispatch**>(platforms[0]));
+    return code;
+}
+
+} // namespace
+
+extern "C" void* clGetExtensionFunctionAddress(const char* name) {
+    return name == std::string("clIcdGetPlatformIDsKHR") ? reinterpret_cast<void*>(platform_ids) : real_function(name);
+}
