@@ -14,7 +14,8 @@ def lines_of(outcome):
 
 
 def test_fix_changes_no_other_byte_and_is_idempotent(clport):
-    before = b"\xef\xbb\xbf#define H .5\r\n// caf\xe9 0.5\r\n__kernel void k(__global float* x) {\r\n\tx[0] *= H + 1e-3 * 2.;}"
+    before = b"\xef\xbb\xbf#define H .5\r\n// caf\xe9 0.5\r\n"
+    before += b"__kernel void k(__global float* x) {\r\n\tx[0] *= H + 1e-3 * 2.;}"
     path = clport.write("k.cl", before)
     path.chmod(0o640)
     assert clport("fix").status == 0

@@ -30,7 +30,9 @@ def test_a_valid_float16_kernel_passes_also_without_avx512(clport, driver):
 
 def test_errors_land_in_the_users_files_through_preludes_joins_and_includes(clport, driver):
     clport.write("a prélude.cl", b"\xef\xbb\xbf// one\r\nint first(void) { return 1 +; }")
-    clport.write("my headers/deep.h", "\n\nint second(void) { return 2 +; }\n#define THIRD (3 +)\n")
+    clport.write(
+        "my headers/deep.h", "// Two lines\n// of comment.\nint second(void) { return 2 +; }\n#define THIRD (3 +)\n"
+    )
     clport.write("part.cl", 'R"(\n#line 500 "other.cl"\n#include "deep.h"\n)"\n')
     clport.write("main.cl", "__kernel void k(__global int* x) {\n\tx[0] = THIRD;\n    x[1] = 4 +;\n}\n")
     clport.write(
