@@ -12,7 +12,14 @@ endfunction()
 
 function(clport_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
-                         $<$<BOOL:${CLPORT_WERROR}>:-Werror>)
+                         $<IF:$<BOOL:${CLPORT_WERROR}>,-Werror,-Wno-error>)
+endfunction()
+
+# install(), unless clport is part of a project that did not ask for its files.
+function(clport_install)
+  if(CLPORT_INSTALL)
+    install(${ARGN})
+  endif()
 endfunction()
 
 # clport_library(FOLDER LIBRARY...) declares clport_FOLDER.
@@ -31,12 +38,12 @@ function(clport_program name folder destination)
   _clport_compile(${name} ${folder} ${ARGN})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/${destination}>"
                                            INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS ${name} RUNTIME DESTINATION ${destination})
+  clport_install(TARGETS ${name} RUNTIME DESTINATION ${destination})
 endfunction()
 
 # clport_data(FOLDER NAME) offers a folder of the source tree as share/clport/NAME.
 function(clport_data folder name)
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/clport")
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/clport/${name}" SYMBOLIC)
-  install(DIRECTORY "${PROJECT_SOURCE_DIR}/${folder}/" DESTINATION share/clport/${name} PATTERN __pycache__ EXCLUDE)
+  clport_install(DIRECTORY "${PROJECT_SOURCE_DIR}/${folder}/" DESTINATION share/clport/${name} PATTERN __pycache__ EXCLUDE)
 endfunction()

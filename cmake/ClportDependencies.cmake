@@ -2,13 +2,20 @@
 
 set(CLPORT_LLVM_VERSION 16 CACHE STRING "Major version of the LLVM and Clang to build against")
 
-find_package(Threads REQUIRED)
-find_package(OpenCL REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-find_package(tomlplusplus 3.3 REQUIRED)
-find_package(CLI11 2.1 REQUIRED)
-find_package(fmt 9 REQUIRED)
-find_package(pugixml REQUIRED)
+# A parent project may have brought the package already, and a second copy of its targets would be an error.
+macro(_clport_need target)
+  if(NOT TARGET ${target})
+    find_package(${ARGN} REQUIRED)
+  endif()
+endmacro()
+
+_clport_need(Threads::Threads Threads)
+_clport_need(OpenCL::OpenCL OpenCL)
+_clport_need(nlohmann_json::nlohmann_json nlohmann_json 3.11)
+_clport_need(tomlplusplus::tomlplusplus tomlplusplus 3.3)
+_clport_need(CLI11::CLI11 CLI11 2.1)
+_clport_need(fmt::fmt fmt 9)
+_clport_need(pugixml::pugixml pugixml)
 find_path(CLPORT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(CLPORT_XXHASH_LIBRARY xxhash REQUIRED)
 

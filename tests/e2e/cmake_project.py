@@ -1,11 +1,16 @@
 """Runs CMake and CTest on a project outside the checkout."""
 
 import os
+import re
 import shutil
 import subprocess
 import textwrap
+from types import SimpleNamespace
 
 from harness import missing
+
+GOOD = "kernel void scale(global float* x) { x[get_global_id(0)] *= 2.0f; }\n"
+BAD = GOOD.replace("2.0f", "0.1")
 
 
 def tool(name):
@@ -39,3 +44,29 @@ def write(path, text=""):
 def write_project(folder, languages, body):
     start = f"cmake_minimum_required(VERSION 3.25)\nproject(outside {languages})\n"
     write(folder / "CMakeLists.txt", start + textwrap.dedent(body))
+
+
+class Outside:
+    """A project that finds clport under `prefix`."""
+
+    def __init__(self, folder, prefix):
+        self.source, self.build, self.prefix = folder / "source", folder / "build", prefix
+        self.environment = {"CLPORT_CACHE_DIR": folder / "cache"}
+
+    def configure(self, body, check=True):
+        write_project(self.source, "NONE", "find_package(clport 0.1 REQUIRED)\n" + textwrap.dedent(body))
+        prefix = f"-DCMAKE_PREFIX_PATH={self.prefix}"
+        return run("cmake", "-GNinja", "-S", self.source, "-B", self.build, prefix, check=check)
+
+    def ctest(self, *arguments):
+        done = run("ctest", "--test-dir", self.build, "--output-on-failure", *arguments, env=self.environment)
+        verdicts = re.findall(r"Test +#\d+: (.*?) \.*(?: +|\*\*\*)(Passed|Failed|Not Run  )", done.stdout)
+        return SimpleNamespace(
+            status=done.returncode,
+            output=done.stdout.removeprefix(f"Internal ctest changing into directory: {self.build}"),
+            passed={name for name, verdict in verdicts if verdict == "Passed"},
+            failed={name for name, verdict in verdicts if verdict != "Passed"},
+        )
+
+    def numbers(self):
+        return {name: int(number) for number, name in re.findall(r"Test +#(\d+): (.*)", self.ctest("-N").output)}

@@ -1,0 +1,78 @@
+# clport_add_tests(NAME name PATHS path... [DEVICES selector...] [OPTIONAL] [REPORT file.html]
+#                  [OPTIONS argument...] [BASELINE file] [FAIL_ON error|warning])
+#
+# Writes a script that asks clport for its checks each time ctest starts. The manual is docs/cmake.md.
+
+cmake_policy(VERSION 3.19...3.25)
+include("${CMAKE_CURRENT_LIST_DIR}/ClportQuote.cmake")
+
+function(_clport_check_arguments)
+  get_property(names GLOBAL PROPERTY _CLPORT_SUITES)
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "clport_add_tests does not know the arguments: ${arg_UNPARSED_ARGUMENTS}")
+  elseif(arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "clport_add_tests needs a value after ${arg_KEYWORDS_MISSING_VALUES}")
+  elseif("${arg_NAME}" STREQUAL "" OR "${arg_PATHS}" STREQUAL "")
+    message(FATAL_ERROR "clport_add_tests needs NAME and PATHS")
+  elseif(arg_NAME IN_LIST names)
+    message(FATAL_ERROR "clport_add_tests was called before with the NAME '${arg_NAME}'")
+  elseif(DEFINED arg_FAIL_ON AND NOT arg_FAIL_ON MATCHES "^(error|warning)$")
+    message(FATAL_ERROR "clport_add_tests takes FAIL_ON error or warning, not '${arg_FAIL_ON}'")
+  endif()
+  set_property(GLOBAL APPEND PROPERTY _CLPORT_SUITES "${arg_NAME}")
+endfunction()
+
+# A word with a semicolon is one file if that file exists, and otherwise a list that was quoted.
+function(_clport_append_path variable word)
+  get_filename_component(path "${word}" ABSOLUTE)
+  if(EXISTS "${path}")
+    string(REPLACE ";" "\\;" word "${word}")
+  endif()
+  foreach(path IN LISTS word)
+    string(REGEX REPLACE "^-" "./-" path "${path}")
+    _clport_append_quoted(${variable} "${path}")
+  endforeach()
+  set(${variable} "${${variable}}" PARENT_SCOPE)
+endfunction()
+
+function(clport_add_tests)
+  cmake_parse_arguments(PARSE_ARGV 0 arg OPTIONAL "NAME;REPORT;BASELINE;FAIL_ON" "PATHS;DEVICES;OPTIONS")
+  _clport_check_arguments()
+
+  set(subjects "")
+  foreach(path IN LISTS arg_PATHS)
+    _clport_append_path(subjects "${path}")
+  endforeach()
+  foreach(option IN LISTS arg_OPTIONS)
+    _clport_append_quoted(subjects "${option}")
+  endforeach()
+  set(verdict "")
+  if(DEFINED arg_BASELINE)
+    _clport_append_quoted(verdict --baseline "${arg_BASELINE}")
+  endif()
+  if(DEFINED arg_FAIL_ON)
+    _clport_append_quoted(verdict --fail-on "${arg_FAIL_ON}")
+  endif()
+  if(DEFINED arg_REPORT)
+    get_filename_component(arg_REPORT "${arg_REPORT}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
+  endif()
+  string(REPLACE "\\;" ";" selectors "${arg_DEVICES}")
+
+  string(MD5 key "${arg_NAME}")
+  set(state "${CMAKE_CURRENT_BINARY_DIR}/clport-tests/${key}")
+  set(script "include(")
+  _clport_append_quoted(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ClportDiscover.cmake")
+  string(APPEND script ")\n_clport_discover(")
+  _clport_append_quoted(script "${arg_NAME}" "$<TARGET_FILE:clport::clport>" "${CMAKE_COMMAND}"
+                        "${CMAKE_CURRENT_SOURCE_DIR}" "${state}" "${subjects}" "${verdict}" "${selectors}"
+                        "${arg_OPTIONAL}" "${arg_REPORT}")
+  file(GENERATE OUTPUT "${state}.cmake" CONTENT "${script})\n")
+  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${state}.cmake")
+  cmake_language(DEFER CALL enable_testing)
+
+  # A project may have taken clport in with EXCLUDE_FROM_ALL.
+  if(NOT PROJECT_NAME STREQUAL "clport" AND TARGET clport-analyzer AND NOT TARGET clport-for-tests)
+    add_custom_target(clport-for-tests ALL)
+    add_dependencies(clport-for-tests clport)
+  endif()
+endfunction()
