@@ -61,7 +61,8 @@ Json identity(Target target) {
 }
 
 Json identity(const Device& device) {
-    return Json::array({device.name, device.platform, device.version, device.driver_version, identity(device.target)});
+    return Json::array({device.name, device.platform, device.vendor, device.type, device.version, device.driver_version,
+                        identity(device.target)});
 }
 
 Json identity(Check check) {

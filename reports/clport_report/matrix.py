@@ -1,5 +1,6 @@
 """Programs and cases against targets and devices."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from . import Record
@@ -13,13 +14,16 @@ class Column:
     is_device: bool
     target: Record = field(default_factory=dict)
     device: Record = field(default_factory=dict)
+    # The number of checks of each grade.
+    tally: Counter[str] = field(default_factory=Counter)
 
     @property
     def caption(self) -> str:
         if self.is_device:
             return str(self.device.get("name", ""))
-        version, bits = self.target.get("c_version"), self.target.get("address_bits")
-        return ", ".join(filter(None, [version and f"C {version}", bits and f"{bits}-bit"]))
+        version, extensions = self.target.get("c_version"), self.target.get("extensions")
+        doubles = extensions is not None and ("fp64" if "cl_khr_fp64" in extensions else "no fp64")
+        return ", ".join(filter(None, [version and f"C {version}", doubles]))
 
 
 @dataclass
@@ -39,7 +43,10 @@ def columns_of(content: Record) -> list[Column]:
         if check["on"] not in columns:
             columns[check["on"]] = Column(check["on"], False)
         columns[check["on"]].is_device |= check["stage"] in ("build", "run")
-    return sorted((column for column in columns.values() if column.name), key=lambda column: column.is_device)
+        columns[check["on"]].tally[check["grade"]] += 1
+    return sorted(
+        (column for column in columns.values() if column.name or column.tally), key=lambda column: column.is_device
+    )
 
 
 def rows_of(checks: list[Record], grades: list[str]) -> list[Row]:

@@ -29,7 +29,7 @@ SIGNS = {
     "baselined": "≡",
     "xfail": "⊗",
     "pass": "✓",
-    "skip": "–",
+    "skip": "○",
 }
 
 # Above this the data is compressed. Below it, the file can be searched as text.
@@ -95,6 +95,7 @@ def render(content_json: str) -> str:
             {"against": None, **content},
             grades=grades,
             columns=columns,
+            checked_columns=[column for column in columns if column.tally],
             rows=rows_of(content["checks"], list(grades)),
             comparison=compare(columns),
             data=embedded(data),

@@ -8,6 +8,7 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
+import jsonschema
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -41,6 +42,17 @@ def require_driver(selector):
     if not _has_driver(selector):
         missing(selector)
     return selector
+
+
+SCHEMA = json.loads((ROOT / "docs/results.schema.json").read_text())
+
+
+def read_results(file):
+    """Holds the file to the published schema: of its checks, which may be thousands, one of each kind."""
+    results = json.loads(file.read_text())
+    kinds = {(c["stage"], c["status"], *c, *{f["rule"] for f in c["findings"]}): c for c in results["checks"]}
+    jsonschema.Draft202012Validator(SCHEMA).validate({**results, "checks": list(kinds.values())})
+    return results
 
 
 @dataclass
@@ -100,5 +112,5 @@ class Clport:
         outcome = Outcome(done.returncode, done.stdout.decode(), done.stderr.decode(), None)
         print(outcome.out, outcome.err)
         if results.exists():
-            outcome.results = json.loads(results.read_text())
+            outcome.results = read_results(results)
         return outcome
