@@ -35,7 +35,7 @@ def passing(index: int) -> Record:
 def failing(index: int) -> Record:
     check, literal = passing(index), f"{noise.random():.4f}"
     place = {"file": check["subject"], "line": 10 + index % 4 * 10, "column": 12, "length": len(literal)}
-    finding = {"rule": "double-literal", "severity": "error", "message": f"{literal} is a double", **place}
+    finding: Record = {"rule": "double-literal", "severity": "error", "message": f"{literal} is a double", **place}
     finding |= {"hint": f"write {literal}f", "fix": [{**place, "text": f"{literal}f"}]}
     return check | {"status": "fail", "findings": [finding]}
 
@@ -43,7 +43,7 @@ def failing(index: int) -> Record:
 def measured(index: int) -> Record:
     bins = [{"max_ulp": bound, "count": noise.randrange(1000)} for bound in (0, 0.5, 1, 2, 4)]
     output = {"name": "y", "type": "float", "count": 4096, "tolerance": {"ulp": 4}, "histogram": bins}
-    times = {phase: {"wall": noise.random() / 100} for phase in ("upload", "kernel", "download")}
+    times: Record = {phase: {"wall": noise.random() / 100} for phase in ("upload", "kernel", "download")}
     run = {"outputs": [output], "times": [{"transfer": "copy", **times}]}
     return passing(index) | {"stage": "run", "on": f"device{index % 4}", "run": run}
 
@@ -81,7 +81,7 @@ def seconds_until_usable(page: Any, file: Path) -> float:
 
 
 def main() -> None:
-    clport = sys.argv[1] if sys.argv[1:] else ROOT / "build/bin/clport"
+    clport = Path(sys.argv[1]) if sys.argv[1:] else ROOT / "build/bin/clport"
     sys.path.insert(0, str(ROOT / "tests/e2e"))
     browser = importlib.import_module("browser")
     print(f"{f'{CHECKS:,} checks':<26}{'wall s':>8}{'CPU s':>8}{'x peer':>8}{'page MB':>9}{'usable s':>10}")

@@ -1,5 +1,6 @@
 """Usage: render.py CONTENT.json PAGE.html. clport starts it; harness/output/html.cpp writes the content."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -8,5 +9,7 @@ if __name__ == "__main__":
     sys.path.insert(0, str(Path(__file__).resolve().parent))
     from clport_report.page import render
 
+    # A large report is a million objects with no cycle, which the collector would only walk again and again.
+    gc.disable()
     content, page = map(Path, sys.argv[1:])
     page.write_text(render(content.read_text(encoding="utf-8")), encoding="utf-8")

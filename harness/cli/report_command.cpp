@@ -3,6 +3,7 @@
 #include "output/html.hpp"
 #include "output/merge.hpp"
 #include "output/results_file.hpp"
+#include "output/terminal.hpp"
 
 #include <fmt/format.h>
 
@@ -58,7 +59,7 @@ int report(const ReportRequest& request) {
     const Against against{in_prose(request.against), read_merged(request.against)};
     write_outputs(results, request.outputs, request.against.empty() ? nullptr : &against);
     if (!request.outputs.html.empty()) {
-        fmt::print("Wrote {}: {} from {}.\n", printable(request.outputs.html), counted(results.checks.size(), "check"),
+        fmt::print("Wrote {}: {} from {}.\n", one_line(request.outputs.html), counted(results.checks.size(), "check"),
                    counted(request.files.size(), "results file"));
     }
     const Strings gaps = missing_shards(results);

@@ -25,10 +25,9 @@ std::map<CheckKey, Grade> grades_of(const Results& results) {
 
 Entries pointers_to(const std::vector<Entry>& entries) {
     Entries pointers;
-    for (const Entry& entry : entries) {
-        if (entry.standing != Standing::expected)
-            pointers.push_back(&entry);
-    }
+    pointers.reserve(entries.size());
+    for (const Entry& entry : entries)
+        pointers.push_back(&entry);
     return pointers;
 }
 
@@ -65,6 +64,8 @@ Changes changes_between(const Results& old_results, const std::vector<Entry>& ol
                  [](const Finding& finding) { return to_string(finding.place) + ": " + finding.message; });
     cancel_pairs(before, after,
                  [](const Finding& finding) { return finding.fingerprint.empty() ? finding.message : ""; });
+    for (Entries* unpaired : {&before, &after})
+        std::erase_if(*unpaired, [](const Entry* entry) { return entry->standing == Standing::expected; });
 
     Changes changes{.added = {after.begin(), after.end()}};
     const auto grades = grades_of(results);

@@ -30,7 +30,7 @@ bool has(const Check& check, Standing standing) {
 }
 
 bool is_unexplained(const Check& check, Severity fail_on) {
-    const bool warning_fails = check.status == Status::fail && fail_on != Severity::error;
+    const bool warning_fails = check.status == Status::fail && (fail_on != Severity::error || check.reason.empty());
     return is_failure(check.status) && !has(check, Standing::error) && !has(check, Standing::unconfigured) &&
            !(warning_fails && has(check, Standing::warning));
 }

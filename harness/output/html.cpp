@@ -57,9 +57,9 @@ Json entry_json(const Results& results, const Entry& entry) {
 }
 
 /// Its findings are in the entries.
-Json check_json(const Results& results, const Check& check) {
+Json check_json(const Results& results, Check check) {
+    check.findings.clear();
     Json json = check;
-    json.erase("findings");
     json["key"] = link_key(check.id);
     json["grade"] = grade_of(check);
     json["command"] = repeat_command(results, check);

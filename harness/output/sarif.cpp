@@ -11,6 +11,9 @@
 namespace clport {
 namespace {
 
+constexpr const char* schema =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
 // GitHub refuses a log with more than 25,000 results, shows 100 locations of each, and takes 10 MB after gzip. The
 // keys repeat and compress to nearly nothing, so only the values are counted against that.
 constexpr std::size_t max_results = 25'000;
@@ -197,10 +200,7 @@ std::string sarif_log(const Results& results, const std::vector<Entry>& entries)
         writer.notify("error", "nothing was checked");
     // Code scanning closes every alert that a successful run does not repeat.
     const Json run = writer.run(gaps.empty() && checked_anything(results));
-    return json_text({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
-                      {"version", "2.1.0"},
-                      {"runs", Json::array({run})}}) +
-           "\n";
+    return json_text({{"$schema", schema}, {"version", "2.1.0"}, {"runs", Json::array({run})}}) + "\n";
 }
 
 } // namespace clport

@@ -22,7 +22,7 @@ class Column:
         if self.is_device:
             return str(self.device.get("name", ""))
         version, extensions = self.target.get("c_version"), self.target.get("extensions")
-        doubles = extensions is not None and ("fp64" if "cl_khr_fp64" in extensions else "no fp64")
+        doubles = "" if extensions is None else "fp64" if "cl_khr_fp64" in extensions else "no fp64"
         return ", ".join(filter(None, [version and f"C {version}", doubles]))
 
 

@@ -49,7 +49,7 @@ def show_control(match: re.Match[str]) -> str:
 
 def embedded(data: Record) -> Markup:
     """JSON, or Base64 of its gzip, that cannot end the script element that holds it."""
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    text = json.dumps(data, ensure_ascii=False, check_circular=False, separators=(",", ":"))
     for character in "<>&":
         text = text.replace(character, f"\\u{ord(character):04x}")
     raw = text.encode()
