@@ -7,10 +7,17 @@ import subprocess
 import textwrap
 from types import SimpleNamespace
 
-from harness import missing
+from harness import BUILD, missing
 
 GOOD = "kernel void scale(global float* x) { x[get_global_id(0)] *= 2.0f; }\n"
 BAD = GOOD.replace("2.0f", "0.1")
+CASE = """
+    source = "scale.cl"
+    kernel = "scale"
+    global = [4]
+    args.x = { count = 4, random = [-1, 1] }
+    expect.x = { numpy = "2 * x" }
+    """
 
 
 def tool(name):
@@ -44,6 +51,11 @@ def write(path, text=""):
 def write_project(folder, languages, body):
     start = f"cmake_minimum_required(VERSION 3.25)\nproject(outside {languages})\n"
     write(folder / "CMakeLists.txt", start + textwrap.dedent(body))
+
+
+def install(prefix):
+    run("cmake", "--install", BUILD, "--prefix", prefix, "--strip", check=True)
+    return prefix
 
 
 class Outside:

@@ -4,17 +4,9 @@ import json
 import re
 
 import pytest
-from cmake_project import BAD, GOOD, Outside, write
+from cmake_project import BAD, CASE, GOOD, Outside, write
 
 from harness import BUILD
-
-CASE = """
-    source = "scale.cl"
-    kernel = "scale"
-    global = [4]
-    args.x = { values = [1, 2, 3, 4] }
-    expect.x = { values = [2, 4, 6, 8] }
-    """
 
 
 @pytest.fixture

@@ -1,0 +1,72 @@
+"""The install and the Debian package, made from the build under test and used from outside the checkout."""
+
+import re
+
+import pytest
+from cmake_project import BAD, CASE, GOOD, Outside, install, run, tool, write
+
+from harness import BUILD, ROOT
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("install")
+    return install(folder / "first").rename(folder / "moved here")
+
+
+def check_main_job(prefix, folder):
+    write(folder / "scale.cl", GOOD)
+    write(folder / "scale.case.toml", CASE)
+    command = [prefix / "bin/clport", "check", "--no-cache", "--device", "pocl", "--html", "report.html"]
+    assert run(*command, cwd=folder).returncode == 0
+    write(folder / "faulty.cl", BAD)
+    assert run(*command, cwd=folder).returncode == 1
+    assert "0.1 is a double" in (folder / "report.html").read_text()
+
+
+def test_moved_prefix_runs_the_main_job(prefix, tmp_path, pocl):
+    before = set(prefix.rglob("*"))
+    check_main_job(prefix, tmp_path)
+    assert set(prefix.rglob("*")) == before
+
+
+def test_prefix_needs_neither_source_nor_build_tree(prefix):
+    for file in prefix.rglob("*"):
+        assert not file.is_symlink()
+        if file.is_file():
+            # Paths of C++ sources are in assertions' messages, and are never opened.
+            content = re.sub(rb"[^\0]*\.[ch]pp\0", b"", file.read_bytes()) if bytes(ROOT) in file.read_bytes() else b""
+            assert bytes(ROOT) + b"/" not in content and bytes(BUILD) not in content, file
+
+
+def test_moved_prefix_is_a_cmake_package(prefix, tmp_path, pocl):
+    project = Outside(tmp_path, prefix)
+    write(project.source / "faulty.cl", BAD)
+    project.configure("clport_add_tests(NAME k PATHS . REPORT report.html)")
+    assert project.ctest().failed == {"k:lint:faulty.cl"}
+    assert "faulty.cl" in (project.build / "report.html").read_text()
+
+
+def test_manual_page_has_every_command_and_option(prefix):
+    program, page = prefix / "bin/clport", prefix / "share/man/man1/clport.1"
+    assert run(tool("groff"), "-man", "-ww", "-z", page).stdout == ""
+    text = run("groff", "-man", "-Tascii", "-P-cbou", "-rLL=300n", page).stdout
+    assert run(program, "--version").stdout.strip() in text
+    commands = re.findall(r"^  ([a-z]+)  ", run(program, "--help").stdout, re.MULTILINE)
+    assert {"check", "report"} <= set(commands)
+    for command in commands:
+        usage, _, examples = run(program, command, "--help").stdout.partition("Examples:\n")
+        for wanted in [*re.findall(r"--[a-z-]+", usage), *examples.strip().splitlines()]:
+            assert wanted.strip() in text
+        assert f"clport {command}" in examples
+
+
+def test_debian_package(tmp_path, pocl):
+    tool("dpkg-shlibdeps")
+    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path, check=True)
+    (package,) = tmp_path.glob("clport_*.deb")
+    needs = run("dpkg-deb", "--field", package, "Depends").stdout
+    for name in (r"libclang-common-\d+-dev", r"libclang-cpp\d+", "ocl-icd-libopencl1", "python3-jinja2", "numpy"):
+        assert re.search(name, needs)
+    run("dpkg-deb", "--extract", package, tmp_path / "root", check=True)
+    check_main_job(tmp_path / "root/usr", tmp_path / "project")
