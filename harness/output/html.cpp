@@ -57,9 +57,10 @@ Json entry_json(const Results& results, const Entry& entry) {
 }
 
 /// Its findings are in the entries.
-Json check_json(const Results& results, Check check) {
-    check.findings.clear();
-    Json json = check;
+Json check_json(const Results& results, const Check& check) {
+    Check bare = check;
+    bare.findings.clear();
+    Json json = bare;
     json["key"] = link_key(check.id);
     json["grade"] = grade_of(check);
     json["command"] = repeat_command(results, check);
