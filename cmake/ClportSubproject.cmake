@@ -18,3 +18,10 @@ foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
   unset(CMAKE_LIBRARY_OUTPUT_DIRECTORY_${configuration})
   unset(CMAKE_${configuration}_POSTFIX)
 endforeach()
+
+# project() gives the first version that it meets to a parent that has none, whose packages would then bear it.
+if(CMAKE_PROJECT_VERSION STREQUAL PROJECT_VERSION AND NOT ${CMAKE_PROJECT_NAME}_VERSION)
+  foreach(part IN ITEMS "" _MAJOR _MINOR _PATCH _TWEAK)
+    unset(CMAKE_PROJECT_VERSION${part} CACHE)
+  endforeach()
+endif()

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from cmake_project import BAD, CASE, GOOD, Outside, install, run, tool, write
+from cmake_project import BAD, CASE, GOOD, Outside, install, run, tool, write, write_project
 
 from harness import BUILD, ROOT
 
@@ -70,3 +70,34 @@ def test_debian_package(tmp_path, pocl):
         assert re.search(name, needs)
     run("dpkg-deb", "--extract", package, tmp_path / "root", check=True)
     check_main_job(tmp_path / "root/usr", tmp_path / "project")
+
+
+def test_subproject_leaves_its_parent_alone(tmp_path):
+    """Configures only, since a second build of clport takes minutes."""
+    llvm = re.search(r"CLPORT_LLVM_VERSION:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text())[1]
+    body = f"""
+        set(CMAKE_CXX_STANDARD 11)
+        set(CMAKE_DISABLE_FIND_PACKAGE_GTest ON)
+        set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${{CMAKE_BINARY_DIR}}/out")
+        add_compile_options(-Wparents-own)
+        add_library(own_fmt INTERFACE)
+        add_library(fmt::fmt ALIAS own_fmt)
+        include(FetchContent)
+        FetchContent_Declare(clport SOURCE_DIR "{ROOT}")
+        FetchContent_MakeAvailable(clport)
+        clport_add_tests(NAME k PATHS .)
+        message("<${{CMAKE_CXX_STANDARD}}|${{CMAKE_BUILD_TYPE}}|${{CMAKE_MODULE_PATH}}|${{CMAKE_PROJECT_VERSION}}>")
+        """
+    write_project(tmp_path, "CXX", body)
+    build = tmp_path / "build"
+    done = run("cmake", "-GNinja", "-S", tmp_path, "-B", build, f"-DCLPORT_LLVM_VERSION={llvm}", check=True)
+    assert "<11|||>" in done.stdout
+    assert not (build / "compile_commands.json").exists() and not (build / "CPackConfig.cmake").exists()
+    commands = run("ninja", "-C", build, "-t", "commands").stdout
+    assert "-o _deps/clport-build/bin/clport " in commands
+    assert "unit-tests" not in commands and "-Wparents-own" not in commands
+    targets = re.findall(r"^# Object build statements for \w+ target (.*)", (build / "build.ninja").read_text(), re.M)
+    assert targets and all(target.startswith("clport") for target in targets)
+    run("cmake", "--install", build, "--prefix", tmp_path / "prefix", check=True)
+    assert not (tmp_path / "prefix").exists()
+    assert "k:discovery (Failed)" in run("ctest", "--test-dir", build).stdout
