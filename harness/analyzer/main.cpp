@@ -1,4 +1,5 @@
 #include "analyzer/lint.hpp"
+#include "analyzer/signatures.hpp"
 #include "model/json.hpp"
 #include "workers/serve.hpp"
 
@@ -6,5 +7,6 @@ int main() {
     using namespace clport;
     serve({
         {"lint", [](const Json& body, auto) -> Json { return lint(body.get<Compilation>()); }},
+        {"signatures", [](const Json& body, auto) -> Json { return signatures(body.get<Compilation>()); }},
     });
 }

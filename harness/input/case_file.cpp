@@ -1,9 +1,228 @@
 #include "input/case_file.hpp"
 
+#include "input/case_values.hpp"
+#include "input/options.hpp"
+#include "input/requirements.hpp"
+#include "model/device_script.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
 namespace clport {
+namespace {
+
+constexpr std::size_t max_cases = 10'000;
+const std::string step_keys = "kernel global local offset repeat rotate check_every args";
+const std::string case_keys = step_keys + " source program variant options requires name step expect check only_runs "
+                                          "widen seed matrix transfer skip skip_on recorded_on";
+
+using Point = std::vector<Literal>;
+
+/// Tables of which each overrides those before it: the file's top, then a [[case]].
+class Layers {
+public:
+    explicit Layers(std::vector<TomlValue> tables) : tables_(std::move(tables)) {}
+
+    const std::vector<TomlValue>& tables() const { return tables_; }
+    const TomlValue& innermost() const { return tables_.back(); }
+
+    std::optional<TomlValue> find(std::string_view key) const { return find_any({std::string(key)}); }
+
+    /// Of several keys that replace each other, the one that counts.
+    std::optional<TomlValue> find_any(const Strings& keys) const {
+        for (auto table = tables_.rbegin(); table != tables_.rend(); ++table) {
+            for (const std::string& key : keys) {
+                if (auto value = table->find(key))
+                    return value;
+            }
+        }
+        return std::nullopt;
+    }
+
+    /// The entries of the tables under `key`, which override one by one.
+    std::vector<TomlValue> entries(std::string_view key) const {
+        std::vector<TomlValue> merged;
+        for (const TomlValue& table : tables_) {
+            const auto value = table.find(key);
+            for (const TomlValue& entry : value ? value->members() : std::vector<TomlValue>{}) {
+                if (const auto known = std::ranges::find(merged, entry.key(), &TomlValue::key); known != merged.end())
+                    *known = entry;
+                else
+                    merged.push_back(entry);
+            }
+        }
+        return merged;
+    }
+
+private:
+    std::vector<TomlValue> tables_;
+};
+
+std::vector<Point> matrix_points(const Layers& layers) {
+    std::vector<Point> points{{}};
+    for (const TomlValue& axis : layers.entries("matrix")) {
+        const std::vector<TomlValue> choices = axis.one_or_more();
+        if (choices.empty())
+            axis.fail(fmt::format("'{}' has no values", axis.key()));
+        if (points.size() * choices.size() > max_cases)
+            axis.fail(fmt::format("the matrix has more than {} combinations", max_cases));
+        std::vector<Point> crossed;
+        for (const Point& point : points) {
+            for (const TomlValue& choice : choices)
+                crossed.emplace_back(point).push_back(read_number(choice));
+        }
+        points = std::move(crossed);
+    }
+    return points;
+}
+
+ProgramChoice read_program_choice(const Layers& layers) {
+    const auto chosen = layers.find_any({"source", "program"});
+    if (!chosen)
+        layers.innermost().fail("a case needs 'source', a kernel file, or 'program', a name in clport.toml");
+    if (layers.innermost().find("source") && layers.innermost().find("program"))
+        chosen->fail("'source' and 'program' cannot be given together");
+    ProgramChoice choice{.place = chosen->place()};
+    if (chosen->key() == "source")
+        choice.source = chosen->existing_path().string();
+    else
+        choice.name = chosen->string();
+    if (const auto variant = layers.find("variant"))
+        choice.variant = variant->string();
+    return choice;
+}
+
+/// `own` is the step's table, or the case's where it has no steps.
+Step read_step(const Layers& own, const Layers& defaults, const Point& point) {
+    const auto launch_key = [&](std::string_view key) { return own.find(key) ? own.find(key) : defaults.find(key); };
+    for (const char* key : {"kernel", "global"}) {
+        if (!launch_key(key))
+            own.innermost().fail(fmt::format("the key '{}' is missing", key));
+    }
+    Step step{.kernel = read_name(*launch_key("kernel"), point),
+              .global = read_sizes(launch_key("global")),
+              .local = read_sizes(launch_key("local")),
+              .offset = read_sizes(launch_key("offset"))};
+    if (const auto repeat = own.find("repeat"))
+        step.repeat = read_number(*repeat);
+    for (const char* key : {"rotate", "check_every"}) {
+        if (own.find(key) && !step.repeat)
+            own.find(key)->fail(fmt::format("'{}' needs 'repeat'", key));
+    }
+    if (const auto every = own.find("check_every"))
+        step.check_every = read_number(*every);
+    if (const auto rotate = own.find("rotate")) {
+        for (const TomlValue& name : rotate->elements())
+            step.rotate.push_back(read_name(name, point));
+    }
+    return step;
+}
+
+std::vector<Step> read_steps(const Layers& layers, const Point& point) {
+    const auto tables = layers.find("step");
+    if (!tables)
+        return {read_step(layers, layers, point)};
+    if (const auto misplaced = layers.find_any({"repeat", "rotate", "check_every"}))
+        misplaced->fail(fmt::format("in a case with steps, '{}' belongs to one of them", misplaced->key()));
+    std::vector<Step> steps;
+    for (const TomlValue& table : tables->one_or_more()) {
+        table.allow_only(words(step_keys));
+        if (!steps.empty() && steps.back().check_every)
+            throw InputError(steps.back().check_every->place, "only the last step may have 'check_every'");
+        const Layers own({table});
+        Step& step = steps.emplace_back(read_step(own, layers, point));
+        for (const TomlValue& entry : own.entries("args"))
+            step.arguments.push_back(read_argument(entry, point));
+    }
+    if (steps.empty())
+        tables->fail("'step' holds no steps");
+    return steps;
+}
+
+void read_verdict(const Layers& layers, Case& test_case) {
+    for (const TomlValue& entry : layers.entries("expect"))
+        test_case.expectations.push_back(read_expectation(entry, test_case.point));
+    if (const auto judge = layers.find("check"))
+        test_case.judge = read_function(*judge);
+    const auto only_runs = layers.find("only_runs");
+    if (!(only_runs && only_runs->boolean()) && test_case.expectations.empty() && !test_case.judge) {
+        layers.innermost().fail("the case has nothing to compare; add [expect] or 'check', or say only_runs = true if "
+                                "it only has to run");
+    }
+    if (const auto widen = layers.find("widen"))
+        test_case.widens_doubles = widen->boolean();
+    if (const auto device = layers.find("recorded_on"))
+        test_case.recorded_on = device->string();
+}
+
+Strings read_transfers(const TomlValue& value) {
+    Strings choices = transfer_names();
+    choices.emplace_back("all");
+    Strings ways;
+    for (const TomlValue& way : value.one_or_more())
+        add_once(ways, way.one_of(choices));
+    return contains(ways, "all") ? transfer_names() : ways;
+}
+
+Case read_case(const Layers& layers, const fs::path& file, std::string name, const Point& point) {
+    for (const Literal& choice : point)
+        name += fmt::format(",{}={}", choice.key, literal_text(choice));
+    Case test_case{.file = file.string(), .name = name, .program = read_program_choice(layers), .point = point};
+    if (const auto options = layers.find("options")) {
+        Strings arguments;
+        for (const TomlValue& part : options->one_or_more())
+            append(arguments, split_command_line(read_name(part, point).text, part.place()));
+        test_case.options = parse_options(arguments, file.parent_path(), options->place());
+    }
+    for (const TomlValue& table : layers.tables())
+        append(test_case.requirements, read_requirements(table, "requires"));
+    for (const TomlValue& entry : layers.entries("skip_on"))
+        test_case.skip_on.emplace_back(entry.key(), entry.string());
+    if (const auto skip = layers.find("skip")) {
+        test_case.skip = skip->string();
+        if (test_case.skip.empty())
+            skip->fail("'skip' takes the reason");
+        return test_case;
+    }
+    test_case.steps = read_steps(layers, point);
+    for (const TomlValue& entry : layers.entries("args"))
+        test_case.arguments.push_back(read_argument(entry, point));
+    read_verdict(layers, test_case);
+    if (const auto seed = layers.find("seed"))
+        test_case.seed = static_cast<std::uint64_t>(seed->integer(0));
+    if (const auto transfer = layers.find("transfer"))
+        test_case.transfers = read_transfers(*transfer);
+    return test_case;
+}
+
+} // namespace
 
 std::vector<Case> read_case_file(const fs::path& file) {
-    throw InputError({file.string()}, "this build reads no case files");
+    const TomlValue top = TomlValue::read(file);
+    top.allow_only(words(case_keys + " case"));
+    const std::string stem = top.find("name") ? top.string("name") : file.stem().stem().string();
+    const std::vector<TomlValue> tables = top.list("case");
+
+    std::vector<Case> cases;
+    std::set<std::string> names;
+    const auto add = [&](const Layers& layers, const std::string& name) {
+        for (const Point& point : matrix_points(layers)) {
+            cases.push_back(read_case(layers, normal_path(file), name, point));
+            if (!names.insert(cases.back().name).second)
+                layers.innermost().fail(fmt::format("two cases are named '{}'", cases.back().name));
+            if (cases.size() > max_cases)
+                layers.innermost().fail(fmt::format("the file has more than {} cases", max_cases));
+        }
+    };
+    if (tables.empty())
+        add(Layers({top}), stem);
+    for (std::size_t at = 0; at < tables.size(); ++at) {
+        const TomlValue& table = tables[at];
+        table.allow_only(words(case_keys));
+        add(Layers({top, table}), table.find("name") ? table.string("name") : fmt::format("{}-{}", stem, at + 1));
+    }
+    return cases;
 }
 
 } // namespace clport

@@ -5,7 +5,7 @@
 namespace clport {
 
 CLPORT_DEFINE_JSON(Tolerance, ulp, abs, rel, nmse)
-CLPORT_DEFINE_JSON(Mismatch, index, got, expected)
+CLPORT_DEFINE_JSON(Mismatch, index, got, expected, component)
 CLPORT_DEFINE_JSON(ErrorBin, max_ulp, count)
 CLPORT_DEFINE_JSON(ErrorMap, width, height, columns, rows, wrong)
 CLPORT_DEFINE_JSON(DriftPoint, step, error)

@@ -21,6 +21,8 @@ struct Mismatch {
     std::uint64_t index = 0;
     std::string got;
     std::string expected;
+    /// The part of a vector or a struct that the values are of, such as ".light.s2".
+    std::string component;
 };
 
 /// Elements whose error is above the previous bin's bound and at most this one's. The last bin has no bound.

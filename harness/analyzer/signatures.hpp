@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/signature.hpp"
+
+namespace clport {
+
+/// The kernels of a program, as its target compiles them.
+SignatureAnswer signatures(const Compilation& compilation);
+
+} // namespace clport

@@ -1,0 +1,59 @@
+#pragma once
+
+// Two ways to catch a kernel that leaves its buffer. Canaries are known bytes on both sides, and show a write on any
+// device. Guard pages show reads and distant writes too, where the device works in the host's memory.
+
+#include "workers/run_script.hpp"
+
+#include <csignal>
+
+namespace clport {
+
+/// The bytes just before and just after a buffer.
+struct Canaries {
+    Bytes before;
+    Bytes after;
+
+    /// They differ by buffer, so that a copy of one's canary does not pass for another's.
+    void paint(std::size_t buffer) const;
+    /// The offset from the buffer's start of the nearest byte that is not as painted. Safe in a signal handler.
+    std::optional<std::int64_t> damage(std::size_t buffer, std::uint64_t size) const;
+};
+
+/// Aligned host memory that ends as near to a guard page as it can, with canaries in the slack.
+class GuardedMemory {
+public:
+    GuardedMemory(std::size_t buffer, std::size_t size, std::size_t alignment);
+    ~GuardedMemory();
+    GuardedMemory(const GuardedMemory&) = delete;
+    GuardedMemory& operator=(const GuardedMemory&) = delete;
+
+    Bytes bytes() const { return bytes_; }
+    std::optional<std::int64_t> damage() const { return canaries_.damage(buffer_, bytes_.size()); }
+    /// Nothing unless `address` is in one of its guards.
+    std::optional<BufferByte> overrun_at(const void* address) const;
+
+private:
+    std::size_t buffer_;
+    Bytes mapping_;
+    Bytes bytes_;
+    Canaries canaries_;
+};
+
+/// While it lives, touching a guard of one of `memories` ends the process and leaves `words`.
+class GuardTrap {
+public:
+    GuardTrap(std::vector<const GuardedMemory*> memories, LastWords& words);
+    ~GuardTrap();
+    GuardTrap(const GuardTrap&) = delete;
+    GuardTrap& operator=(const GuardTrap&) = delete;
+
+private:
+    static void on_fault(int signal, siginfo_t* info, void* context);
+
+    std::vector<const GuardedMemory*> memories_;
+    LastWords& words_;
+    struct sigaction previous_ {};
+};
+
+} // namespace clport

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "device/run/session.hpp"
+#include "device/run/stopwatch.hpp"
+#include "workers/shared_memory.hpp"
+
+namespace clport {
+
+/// One launch of a script, with its kernel and every argument that is no buffer.
+class Launcher {
+public:
+    /// Throws Unsupported for a launch that is beyond the device's limits.
+    Launcher(const Session& session, const cl::Program& program, const DeviceScript& script, const ScriptLaunch& launch,
+             const SharedMemory& memory);
+
+    /// Enqueues all its `times`, with a handle for each of the script's buffers.
+    void enqueue(std::vector<cl_mem> buffers, Stopwatch& watch);
+
+private:
+    void set(cl_uint index, std::size_t size, const void* value);
+    void set_sampler(cl_uint index, const Sampler& sampler);
+    void require_resources(const DeviceScript& script) const;
+
+    const Session& session_;
+    const ScriptLaunch& launch_;
+    cl::Kernel kernel_;
+    std::vector<cl::Sampler> samplers_;
+};
+
+} // namespace clport

@@ -1,0 +1,203 @@
+#include "values/compare.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+namespace clport {
+namespace {
+
+constexpr double default_ulp = 4;
+constexpr std::array bin_bounds{0.0, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0, 256.0, 1024.0, 8192.0};
+constexpr std::uint64_t map_cells = 48;
+constexpr Number infinite = std::numeric_limits<Number>::infinity();
+
+std::optional<double> if_finite(Number value) {
+    const auto narrow = static_cast<double>(value);
+    return std::isfinite(narrow) ? std::optional(narrow) : std::nullopt;
+}
+
+bool judges_elements(const Tolerance& tolerance) {
+    return tolerance.ulp || tolerance.abs || tolerance.rel;
+}
+
+bool is_zero(const Tolerance& tolerance) {
+    return judges_elements(tolerance) &&
+           tolerance.ulp.value_or(0) + tolerance.abs.value_or(0) + tolerance.rel.value_or(0) == 0;
+}
+
+/// Whole elements, by their lanes in turn, with NaN last.
+Numbers sorted(const Numbers& numbers, std::size_t lanes) {
+    std::vector<Number> all(numbers.size);
+    numbers.read(0, all);
+    std::vector<std::size_t> order(all.size() / lanes);
+    std::iota(order.begin(), order.end(), 0);
+    const auto element = [&](std::size_t index) { return std::span(all).subspan(index * lanes, lanes); };
+    const auto is_less = [](Number a, Number b) { return std::isnan(b) ? !std::isnan(a) : a < b; };
+    std::ranges::sort(order, [&](std::size_t a, std::size_t b) {
+        return std::ranges::lexicographical_compare(element(a), element(b), is_less);
+    });
+    return {numbers.size,
+            [all = std::move(all), order = std::move(order), lanes](std::uint64_t position, std::span<Number> into) {
+                for (Number& number : into) {
+                    number = all[order[position / lanes] * lanes + position % lanes];
+                    ++position;
+                }
+            }};
+}
+
+/// Gathers the verdicts on a buffer's elements.
+class Tally {
+public:
+    Tally(const ValueType& type, const Criteria& criteria, std::uint64_t count)
+        : type_(type), lanes_(lanes_of(type)), criteria_(criteria), count_(count),
+          has_floats_(std::ranges::any_of(lanes_, is_floating, &Lane::scalar)) {}
+
+    void add(std::uint64_t index, const Number* got, const Number* expected) {
+        Number element_ulp = 0;
+        bool is_wrong = false;
+        for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
+            const Scalar scalar = lanes_[lane].scalar;
+            // A tolerance for a struct's floats must not loosen its integers.
+            const Criteria& criteria = has_floats_ && !is_floating(scalar) ? exact_ : criteria_;
+            const LaneVerdict verdict = judge_lane(scalar, got[lane], expected[lane], criteria);
+            const auto sample = [&](Number error) { return Sample{index, lane, got[lane], expected[lane], error}; };
+            element_ulp = std::max(element_ulp, verdict.ulp_error);
+            squared_error_ += verdict.absolute_error * verdict.absolute_error;
+            squared_size_ += std::isfinite(expected[lane]) ? expected[lane] * expected[lane] : 0;
+            if (verdict.absolute_error > farthest_.error)
+                farthest_ = sample(verdict.absolute_error);
+            if (verdict.passes)
+                continue;
+            is_wrong = true;
+            if (!first_)
+                first_ = sample(verdict.ulp_error);
+            if (verdict.ulp_error > worst_.error)
+                worst_ = sample(verdict.ulp_error);
+        }
+        max_ulp_ = std::max(max_ulp_, element_ulp);
+        std::size_t bin = 0;
+        while (bin < bin_bounds.size() && element_ulp > bin_bounds[bin])
+            ++bin;
+        ++bins_[bin];
+        if (is_wrong)
+            add_wrong(index);
+    }
+
+    Comparison result() const {
+        const Number nmse = squared_error_ == 0 ? 0 : squared_error_ / squared_size_;
+        Comparison comparison{.report = {.type = type_.name,
+                                         .count = count_,
+                                         .wrong = wrong_,
+                                         .tolerance = criteria_.tolerance,
+                                         .max_ulp = if_finite(max_ulp_),
+                                         .nmse = if_finite(nmse),
+                                         .map = map_},
+                              .exceeds_nmse = criteria_.tolerance.nmse && !(nmse <= *criteria_.tolerance.nmse),
+                              .max_absolute_error = if_finite(farthest_.error)};
+        OutputReport& report = comparison.report;
+        if (!judges_elements(report.tolerance) && !report.tolerance.nmse && has_floats_)
+            report.tolerance.ulp = default_ulp;
+        if (first_)
+            report.first = mismatch(*first_);
+        if (!comparison.passes())
+            report.worst = mismatch(first_ ? worst_ : farthest_);
+        for (std::size_t bin = 0; bin < bins_.size(); ++bin)
+            report.histogram.push_back(
+                {bin < bin_bounds.size() ? std::optional(bin_bounds[bin]) : std::nullopt, bins_[bin]});
+        return comparison;
+    }
+
+private:
+    struct Sample {
+        std::uint64_t index = 0;
+        std::size_t lane = 0;
+        Number got = 0;
+        Number expected = 0;
+        Number error = 0;
+    };
+
+    void add_wrong(std::uint64_t index) {
+        ++wrong_;
+        const std::uint64_t width = criteria_.width;
+        if (width == 0 || criteria_.is_unordered)
+            return;
+        if (!map_) {
+            const std::uint64_t height = (count_ + width - 1) / width;
+            map_ = {width, height, std::min(width, map_cells), std::min(height, map_cells)};
+            map_->wrong.resize(map_->columns * map_->rows);
+        }
+        const std::uint64_t row = index / width * map_->rows / map_->height;
+        ++map_->wrong[row * map_->columns + index % width * map_->columns / width];
+    }
+
+    Mismatch mismatch(const Sample& sample) const {
+        const Scalar scalar = lanes_[sample.lane].scalar;
+        return {criteria_.first_index + sample.index, number_text(scalar, sample.got),
+                number_text(scalar, sample.expected), lane_name(type_, sample.lane)};
+    }
+
+    const ValueType& type_;
+    std::vector<Lane> lanes_;
+    const Criteria& criteria_;
+    std::uint64_t count_;
+    bool has_floats_;
+    Criteria exact_;
+    std::uint64_t wrong_ = 0;
+    std::array<std::uint64_t, bin_bounds.size() + 1> bins_{};
+    Number max_ulp_ = 0;
+    Number squared_error_ = 0;
+    Number squared_size_ = 0;
+    std::optional<Sample> first_;
+    /// Of the wrong lanes in ULP, and of all lanes in absolute terms.
+    Sample worst_;
+    Sample farthest_;
+    std::optional<ErrorMap> map_;
+};
+
+} // namespace
+
+LaneVerdict judge_lane(Scalar scalar, Number got, Number expected, const Criteria& criteria) {
+    if (got == expected || (std::isnan(got) && std::isnan(expected)))
+        return {};
+    if (!std::isfinite(got) || !std::isfinite(expected)) {
+        // A wider reference can be finite where the right result in the narrow type is an infinity.
+        return std::isinf(got) && rounded(scalar, expected) == got ? LaneVerdict{}
+                                                                   : LaneVerdict{false, infinite, infinite};
+    }
+    const Tolerance& tolerance = criteria.tolerance;
+    if (is_floating(scalar)) {
+        if (got == 0 && std::abs(expected) < smallest_normal(scalar) && contains(criteria.flushed, name_of(scalar)))
+            return {};
+        if (criteria.is_decimal && is_zero(tolerance) && rounded(scalar, expected) == got)
+            return {};
+    }
+    const Number error = std::abs(got - expected);
+    const Number ulps = error / ulp_at(scalar, expected);
+    if (!judges_elements(tolerance))
+        return {tolerance.nmse || (is_floating(scalar) && ulps <= default_ulp), error, ulps};
+    const bool passes = (tolerance.ulp && ulps <= *tolerance.ulp) || (tolerance.abs && error <= *tolerance.abs) ||
+                        (tolerance.rel && error <= *tolerance.rel * std::abs(expected));
+    return {passes, error, ulps};
+}
+
+Comparison compare(const Numbers& got, const Numbers& expected, const ValueType& type, const Criteria& criteria) {
+    const std::size_t lanes = lane_count(type);
+    const Numbers left = criteria.is_unordered ? sorted(got, lanes) : got;
+    const Numbers right = criteria.is_unordered ? sorted(expected, lanes) : expected;
+    Tally tally(type, criteria, got.size / lanes);
+    std::vector<Number> got_chunk;
+    std::vector<Number> expected_chunk;
+    for (std::uint64_t first = 0, index = 0; first < got.size; first += got_chunk.size()) {
+        got_chunk.resize(std::min<std::uint64_t>(chunk_size(type), got.size - first));
+        expected_chunk.resize(got_chunk.size());
+        left.read(first, got_chunk);
+        right.read(first, expected_chunk);
+        for (std::size_t at = 0; at < got_chunk.size(); at += lanes)
+            tally.add(index++, &got_chunk[at], &expected_chunk[at]);
+    }
+    return tally.result();
+}
+
+} // namespace clport

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "model/case.hpp"
+
+#include <functional>
+
+namespace clport {
+
+struct Quantity {
+    Number value = 0;
+    /// Integers divide as in C.
+    bool is_integer = true;
+};
+
+/// A name's value. Throws InputError, at the place that it is given, for a name that it does not know.
+using Scope = std::function<Quantity(const std::string& name, const Place& place)>;
+
+/// A number, or a text's arithmetic. Throws InputError at the literal.
+Quantity evaluate(const Literal& literal, const Scope& scope);
+
+/// As `evaluate`, for a whole number within bounds. `what` names it in a message.
+std::uint64_t evaluate_size(const Literal& literal, const Scope& scope, std::string_view what, std::uint64_t minimum,
+                            std::uint64_t maximum);
+
+} // namespace clport

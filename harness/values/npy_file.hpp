@@ -1,0 +1,39 @@
+#pragma once
+
+#include "support/descriptor.hpp"
+#include "support/files.hpp"
+#include "values/npy.hpp"
+#include "values/numbers.hpp"
+
+namespace clport {
+
+/// An open .npy file, which is read in parts. Every fault of the file is an InputError at `place`.
+class NpyFile {
+public:
+    NpyFile(const fs::path& file, Place place);
+
+    const NpyHeader& header() const { return header_; }
+
+    /// The array's bytes as they are, from `offset` on.
+    void read(std::uint64_t offset, Bytes into) const;
+    /// Its numbers in C order. A complex number counts as two.
+    Numbers numbers() const;
+    /// Its bytes, read as elements of `type`.
+    Numbers numbers_as(const ValueType& type) const;
+
+private:
+    [[noreturn]] void fail(const std::string& cause) const;
+    std::size_t read_some(std::uint64_t position, Bytes into) const;
+    /// The items from `first` on, in C order.
+    void read_items(std::uint64_t first, Bytes into) const;
+
+    std::string name_;
+    Place place_;
+    std::shared_ptr<Descriptor> descriptor_;
+    NpyHeader header_;
+};
+
+/// Saves elements as an array of numbers, or structs as rows of bytes. Throws InputError.
+void save_npy(const fs::path& file, ConstBytes bytes, const ValueType& type);
+
+} // namespace clport
