@@ -15,6 +15,9 @@ struct Settings {
     Options options;
     Strings preludes;
     Strings host_files;
+    /// Replace every program's own.
+    Strings host_abis;
+    bool emit_asserts = false;
 
     Strings targets;
     Strings device_selectors;

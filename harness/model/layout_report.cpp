@@ -5,7 +5,7 @@
 namespace clport {
 
 CLPORT_DEFINE_JSON(FieldSpan, path, type, offset, size)
-CLPORT_DEFINE_JSON(LayoutSide, kind, on, size, alignment, fields, first_difference)
+CLPORT_DEFINE_JSON(LayoutSide, kind, on, size, alignment, fields, first_difference, differs)
 CLPORT_DEFINE_JSON(LayoutReport, name, host_name, verdict, reason, sides, suggestion)
 
 } // namespace clport

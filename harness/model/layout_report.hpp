@@ -15,6 +15,8 @@ struct FieldSpan {
     std::string type;
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
+
+    bool operator==(const FieldSpan&) const = default;
 };
 
 /// One struct as one host ABI, target or device lays it out.
@@ -28,6 +30,23 @@ struct LayoutSide {
     std::vector<FieldSpan> fields;
     /// The path of the first field here that differs from the other side; empty if none does.
     std::string first_difference;
+    /// Whether it disagrees with the report's first side, if only in its size.
+    bool differs = false;
+
+    bool operator==(const LayoutSide&) const = default;
+};
+
+/// Where the kernel needs a member of the host's struct to be.
+struct HostDemand {
+    /// As offsetof names it; empty for the whole struct.
+    std::string member;
+    std::uint64_t offset = 0;
+    /// 0 where any will do.
+    std::uint64_t size = 0;
+    /// "integer" or "floating"; empty where any will do.
+    std::string kind;
+
+    bool operator==(const HostDemand&) const = default;
 };
 
 /// What the layout stage learned of one struct.
@@ -41,6 +60,9 @@ struct LayoutReport {
     std::vector<LayoutSide> sides;
     /// Declarations that agree everywhere.
     std::string suggestion;
+    /// Only where asserts are asked for: how the host's code names the type, and what must hold of it. Not in JSON.
+    std::string host_spelling;
+    std::vector<HostDemand> demands;
 };
 
 CLPORT_DECLARE_JSON(FieldSpan);
