@@ -11,6 +11,6 @@ CLPORT_DEFINE_JSON(Layout, name, type, kind, offset, size, alignment, count, mem
 CLPORT_DEFINE_JSON(FoundStruct, layout, spelling, problem, is_scoped)
 CLPORT_DEFINE_JSON(KernelStructs, structs, shadowed_names, error, dependencies)
 CLPORT_DEFINE_JSON(HostQuestion, file, abis, options, folder, compile_commands, program_options, wanted)
-CLPORT_DEFINE_JSON(HostStructs, structs, remarks, input_error, dependencies)
+CLPORT_DEFINE_JSON(HostStructs, structs, remarks, input_error, input_error_place, dependencies)
 
 } // namespace clport

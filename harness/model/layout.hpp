@@ -110,6 +110,7 @@ struct HostStructs {
     Strings remarks;
     /// Why the question cannot be answered, where the user's input is to blame.
     std::string input_error;
+    Place input_error_place;
     Dependencies dependencies;
 };
 
