@@ -31,6 +31,9 @@ public:
     /// `take` is called for each use, in the command line's order.
     void each(const std::string& names, const std::string& value_name, const std::string& help,
               const std::function<void(const std::string&)>& take);
+    /// As `each`, for an option whose value may be left out; `take` then gets an empty one.
+    void optional_value(const std::string& names, const std::string& value_name, const std::string& help,
+ const std::function<void(const std::string&)>& take);
     void positional(const std::string& name, Strings& values, const std::string& help);
 
 private:

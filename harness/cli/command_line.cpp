@@ -88,6 +88,11 @@ void Arguments::each(const std::string& names, const std::string& value_name, co
     app_.add_option_function<std::string>(names, take, help)->type_name(value_name)->trigger_on_parse();
 }
 
+void Arguments::optional_value(const std::string& names, const std::string& value_name, const std::string& help,
+                     const std::function<void(const std::string&)>& take) {
+    app_.add_option_function<std::string>(names, take, help)->type_name(value_name)->expected(0, 1);
+}
+
 void Arguments::positional(const std::string& name, Strings& values, const std::string& help) {
     const auto take = [&values](const Strings& given) {
         values = given;

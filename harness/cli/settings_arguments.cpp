@@ -1,6 +1,7 @@
 #include "cli/settings_arguments.hpp"
 
 #include "input/options.hpp"
+#include "model/host_abi.hpp"
 
 #include <fmt/format.h>
 
@@ -53,6 +54,13 @@ void declare_plan_arguments(Arguments& arguments, Settings& settings) {
     declare_device_arguments(arguments, settings);
     arguments.flag("--no-devices", settings.no_devices, "Keep to the checks on targets");
     arguments.option("--host", "HEADER", settings.host_files, "A host header or source file to compare structs with");
+    arguments.each("--host-abi", "ABI",
+                   "A host ABI to compare structs on, in place of " + in_prose(default_host_abis()) + "; repeatable",
+                   [&settings](const std::string& abi) {
+                       if (!contains(all_host_abis(), abi))
+                           throw InputError(unknown_name("host ABI", abi, all_host_abis()));
+                       add_once(settings.host_abis, abi);
+                   });
     arguments.option("--only", "ID", settings.only, "Keep to the check with this id, from 'clport list'");
     arguments.each("--shard", "I/N", "Keep to part I of N of the programs",
                    [&settings](const std::string& text) { settings.shard = parse_shard(text); });
@@ -75,6 +83,7 @@ Strings command_for(const std::string& command, const Settings& settings) {
         line.push_back("--options=" + join(options, " "));
     add("--prelude", settings.preludes);
     add("--host", settings.host_files);
+    add("--host-abi", settings.host_abis);
     add("--target", settings.targets);
     add("--device", settings.device_selectors);
     add("--icd", settings.icds);

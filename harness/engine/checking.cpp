@@ -1,5 +1,6 @@
 #include "engine/checking.hpp"
 
+#include "engine/layout/idle_hosts.hpp"
 #include "engine/verdicts.hpp"
 #include "input/baseline.hpp"
 #include "input/rule_texts.hpp"
@@ -80,6 +81,7 @@ Outcome check_plan(const Plan& plan, const Settings& settings, Cache& cache, con
     results.checks = std::move(execution.checks);
 
     SourceLines sources;
+    keep_truly_idle_hosts(results.checks, plan);
     give_verdicts(results.checks, plan, settings, baseline, sources);
     apply_expectations(results.checks, plan, settings);
     point_at_origins(results.checks, plan.subjects, sources);

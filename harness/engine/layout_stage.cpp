@@ -1,10 +1,88 @@
+#include "engine/compile.hpp"
+#include "engine/layout/fields.hpp"
+#include "engine/layout/idle_hosts.hpp"
+#include "engine/layout/judge.hpp"
+#include "engine/layout/probe.hpp"
 #include "engine/stages.hpp"
+#include "model/json.hpp"
+
+#include <fmt/format.h>
 
 namespace clport {
+namespace {
 
-void layout_stage(const Job&, Workbench&, Check& check) {
-    check.status = Status::error;
-    check.reason = "this build has no layout stage";
+Strings names_with_verdict(const Check& check, std::string_view verdict) {
+    Strings names;
+    for (const LayoutReport& report : check.layouts) {
+        if (report.verdict == verdict)
+            add_once(names, report.name);
+    }
+    return names;
+}
+
+std::string reason_of(const Check& check, const KernelStructs& shared, const Strings& remarks) {
+    Strings reasons;
+    if (check.layouts.empty())
+        reasons.push_back(shared.error.empty() ? "no kernel shares a struct" : "the program does not parse: " + shared.error);
+    if (const Strings unpaired = names_with_verdict(check, "unpaired"); !unpaired.empty())
+        reasons.push_back("unpaired: " + in_prose(unpaired));
+    for (const LayoutReport& report : check.layouts) {
+        if (!report.reason.empty())
+            reasons.push_back(fmt::format("{} is {}", report.name, report.reason));
+    }
+    append(reasons, remarks);
+    return join(reasons, "; ");
+}
+
+/// Only a comparison with a host makes a pass. An error in the program is for lint and build to report, but no other
+/// stage reads the host's files.
+Status status_of(const Check& check, const ProbeOutcome& probe) {
+    const auto host_is_unknown = [](const LayoutReport& report) {
+        return report.verdict == "unchecked" && !report.sides.empty();
+    };
+    if (std::ranges::count(check.findings, "struct-layout", &Finding::rule) > 0)
+        return Status::pass;
+    if (std::ranges::any_of(check.layouts, host_is_unknown) || (!probe.failure.empty() && !probe.is_programs_fault))
+        return Status::error;
+    return !probe.failure.empty() || names_with_verdict(check, "agrees").empty() ? Status::skip : Status::pass;
+}
+
+} // namespace
+
+void layout_stage(const Job& job, Workbench& bench, Check& check) {
+    const HostSide& host = job.program->host;
+    const Compilation compilation = compile_for(*job.program, *job.target);
+    KernelStructs shared = bench.analyze("kernel_structs", compilation);
+    if (!shared.error.empty()) {
+        check.findings = bench.analyze("lint", compilation).get<LintAnswer>().findings;
+        std::erase_if(check.findings, [](const Finding& finding) { return finding.rule != "needs-configuration"; });
+        if (!check.findings.empty())
+            return;
+    }
+    if (host.files.empty())
+        std::erase_if(shared.structs, [](const FoundStruct& found) { return found.layout.is_opaque; });
+    for (FoundStruct& found : shared.structs)
+        mark_opaque_fields(found.layout, host.pairs);
+
+    const ProbeOutcome probe = job.device ? probe_structs(shared, compilation, job, bench) : ProbeOutcome{shared.structs};
+    Pairings pairings = pair_with_host(probe.structs, host, compilation.options, bench);
+    for (std::size_t index = 0; index < pairings.all.size(); ++index) {
+        const Pairing& pairing = pairings.all[index];
+        if (pairing.device.layout.is_opaque && pairing.hosts.empty())
+            continue;
+        judge_struct(pairing, job.device && !pairing.is_nested ? &shared.structs[index].layout : nullptr, job, check);
+        if (bench.settings().emit_asserts)
+            add_demands(pairing, host, check.layouts.back());
+    }
+    if (shared.error.empty())
+        append(check.findings, idle_host_findings(host, pairings));
+
+    if (!probe.failure.empty()) {
+        pairings.remarks.push_back("nothing was measured: " + probe.failure);
+        check.log = probe.log;
+    }
+    check.status = status_of(check, probe);
+    check.reason = reason_of(check, shared, pairings.remarks);
 }
 
 } // namespace clport

@@ -52,9 +52,12 @@ bool needs_configuration(const Finding& finding) {
 }
 
 void give_status(Check& check, bool was_unconfigured, Severity fail_on) {
+    const auto counts = [&](const Finding& finding) { return !finding.baselined && finding.severity <= fail_on; };
+    // A layout check with nothing to compare can still warn of that.
+    if (check.status == Status::skip && check.stage == Stage::layout && std::ranges::any_of(check.findings, counts))
+        check.status = Status::fail;
     if (check.status != Status::pass)
         return;
-    const auto counts = [&](const Finding& finding) { return !finding.baselined && finding.severity <= fail_on; };
     if (was_unconfigured) {
         // Such a program was never really checked, so silencing the finding cannot make a pass.
         const bool is_silenced = std::ranges::none_of(check.findings, counts);

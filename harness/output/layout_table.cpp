@@ -11,7 +11,6 @@ namespace clport {
 namespace {
 
 constexpr std::size_t max_rows = 24;
-constexpr std::size_t max_suggestion_lines = 60;
 
 /// What the two sides have at one offset. Unions take several rows.
 struct Row {
@@ -49,11 +48,10 @@ void put_side(Rows& rows, std::size_t column, const LayoutSide& side) {
     pad_to(side.size);
 }
 
-std::string side_by_side(const LayoutSide& left, const LayoutSide* right) {
+std::string side_by_side(const LayoutSide& left, const LayoutSide& right) {
     Rows by_offset;
     put_side(by_offset, 0, left);
-    if (right != nullptr)
-        put_side(by_offset, 1, *right);
+    put_side(by_offset, 1, right);
     std::vector<Row> rows;
     for (const auto& [offset, row] : by_offset)
         rows.push_back(row);
@@ -62,27 +60,27 @@ std::string side_by_side(const LayoutSide& left, const LayoutSide* right) {
     const std::size_t last = std::min(rows.size(), std::max(max_rows, marked + max_rows / 2));
     const std::size_t first = last - std::min(last, max_rows);
 
-    const auto title = [](const LayoutSide* side) {
-        return side == nullptr ? "" : fmt::format("  size  {} {}", side->kind, join(side->on, ", "));
+    const auto title = [](const LayoutSide& side) {
+        return fmt::format("  size  {} {}", side.kind, join(side.on, ", "));
     };
-    const auto total = [](const LayoutSide* side) {
-        return side == nullptr ? "" : fmt::format("  {:>4}  in all, aligned to {}", side->size, side->alignment);
+    const auto total = [](const LayoutSide& side) {
+        return fmt::format("  {:>4}  in all, aligned to {}", side.size, side.alignment);
     };
-    std::vector<std::array<std::string, 3>> lines{{"offset", title(&left), title(right)}};
+    std::vector<std::array<std::string, 3>> lines{{"offset", title(left), title(right)}};
     if (first > 0)
         lines.push_back({"..."});
     for (std::size_t i = first; i < last; ++i)
         lines.push_back({std::to_string(rows[i].offset), rows[i].cells[0], rows[i].cells[1]});
     if (last < rows.size())
         lines.push_back({"..."});
-    lines.push_back({"", total(&left), total(right)});
+    lines.push_back({"", total(left), total(right)});
 
     std::size_t width = 0;
     for (const auto& line : lines)
         width = std::max(width, line[1].size());
     std::string text;
     for (const auto& [offset, ours, theirs] : lines) {
-        std::string line = fmt::format("{:>10} |{:<{}} {}{}", offset, ours, width, right != nullptr ? "|" : "", theirs);
+        std::string line = fmt::format("{:>10} |{:<{}} |{}", offset, ours, width, theirs);
         text += line.erase(line.find_last_not_of(' ') + 1) + "\n";
     }
     return text;
@@ -94,17 +92,8 @@ std::string layout_table(const LayoutReport& report) {
     std::string text;
     for (std::size_t i = 1; i < report.sides.size(); ++i) {
         if (report.sides[i].differs)
-            text += side_by_side(report.sides.front(), &report.sides[i]);
+            text += side_by_side(report.sides.front(), report.sides[i]);
     }
-    if (text.empty() && !report.sides.empty())
-        text = side_by_side(report.sides.front(), nullptr);
-    const auto suggestion = lines(report.suggestion);
-    if (suggestion.size() > max_suggestion_lines)
-        return text + "    Declarations that agree everywhere are in the results file and the HTML report.\n";
-    if (!suggestion.empty())
-        text += "    These declarations agree everywhere:\n";
-    for (const std::string_view line : suggestion)
-        text += fmt::format("        {}\n", line);
     return text;
 }
 

@@ -4,9 +4,8 @@
 
 namespace clport {
 
-/// The report's first side beside each other one that differs from it, byte range by byte range and with padding, then
-/// the suggestion. Long structs are cut to the rows around the first difference. Every line is indented and ends in a
-/// line break. The text is the user's, and may hold any byte.
+/// The report's first side beside each other one that differs from it, byte range by byte range and with padding. Long
+/// structs are cut to the rows around the first difference. The text is the user's, and may hold any byte.
 std::string layout_table(const LayoutReport& report);
 
 } // namespace clport

@@ -117,7 +117,7 @@ private:
 
 std::string spelling_of(QualType type) {
     for (const TypedefNameDecl* alias : typedefs_of(type)) {
-        if (std::string spelling = outside_spelling(*alias); !spelling.empty())
+        if (std::string spelling = outside_spelling(*alias); !spelling.empty() && !alias->getUnderlyingType().hasAddressSpace())
             return spelling;
     }
     return outside_spelling(*type->getAsRecordDecl());

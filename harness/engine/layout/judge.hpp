@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/layout/pairing.hpp"
+
+namespace clport {
+
+/// Compares one struct with its partners, and a device's with `predicted` unless that is null. Adds a LayoutReport to
+/// `check`, and the findings at places that have none yet.
+void judge_struct(const Pairing& pairing, const Layout* predicted, const Job& job, Check& check);
+
+/// Adds to the report what the host's own build can assert.
+void add_demands(const Pairing& pairing, const HostSide& host, LayoutReport& report);
+
+} // namespace clport
