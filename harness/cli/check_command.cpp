@@ -3,6 +3,7 @@
 #include "cli/settings_arguments.hpp"
 #include "engine/checking.hpp"
 #include "input/baseline.hpp"
+#include "output/layout_asserts.hpp"
 #include "output/terminal.hpp"
 
 #include <fmt/format.h>
@@ -15,6 +16,8 @@ struct CheckRequest {
     Settings settings;
     OutputFiles outputs;
     std::string new_baseline;
+    /// Empty for stdout.
+    std::string asserts_file;
 };
 
 Outcome check_with_progress(const Settings& settings) {
@@ -28,20 +31,27 @@ int run_check(const CheckRequest& request) {
     check_outputs(request.outputs);
     if (!request.new_baseline.empty())
         require_writable(request.new_baseline);
+    if (!request.asserts_file.empty())
+        require_asserts_writable(request.asserts_file);
+    std::FILE* const out = request.settings.emit_asserts && request.asserts_file.empty() ? stderr : stdout;
 
     auto [results, mistakes] = check_with_progress(request.settings);
     results.version = version();
     results.command = command_for(request.command, request.settings);
-    print_findings(results, stdout);
-    print_summary(results, stdout);
+    print_findings(results, out);
+    print_summary(results, out);
     std::fflush(stdout);
     write_outputs(results, request.outputs);
     if (!request.outputs.html.empty())
-        fmt::print("Report: {}\n", one_line(request.outputs.html));
+        fmt::print(out, "Report: {}\n", one_line(request.outputs.html));
     if (!request.new_baseline.empty()) {
         write_atomically(request.new_baseline, baseline_text(results));
-        fmt::print("Baseline: {}\n", one_line(request.new_baseline));
+        fmt::print(out, "Baseline: {}\n", one_line(request.new_baseline));
     }
+    if (!request.asserts_file.empty())
+        write_atomically(request.asserts_file, layout_asserts(results));
+    else if (request.settings.emit_asserts)
+        fmt::print("{}", layout_asserts(results));
     std::fflush(stdout);
     std::ranges::for_each(mistakes, print_error);
     return mistakes.empty() ? exit_status(results) : 2;
@@ -69,6 +79,19 @@ void declare_output_arguments(Arguments& arguments, OutputFiles& outputs) {
     arguments.option("--sarif", "FILE", outputs.sarif, "Write SARIF 2.1.0");
 }
 
+void declare_asserts_argument(Arguments& arguments, CheckRequest& request) {
+    const auto take = [&request](const std::string& value) {
+        request.settings.emit_asserts = true;
+        // In "--emit-asserts blur.cl" the option has no value.
+        if (fs::is_directory(value) || contains(words(".cl .ocl .opencl .toml"), fs::path(value).extension()))
+            request.settings.paths.push_back(value);
+        else if (value != "-")
+            request.asserts_file = value;
+    };
+    arguments.optional_value("--emit-asserts", "FILE",
+                             "Write static_asserts for the host's own build; without FILE, print them", take);
+}
+
 CommandRegistration checking_command(const std::string& name, const std::vector<Stage>& stages,
                                      const std::string& summary, const Strings& examples) {
     return {name, summary, examples, [=](Arguments& arguments) -> Action {
@@ -76,6 +99,8 @@ CommandRegistration checking_command(const std::string& name, const std::vector<
                 declare_plan_arguments(arguments, request->settings);
                 declare_verdict_arguments(arguments, *request);
                 declare_output_arguments(arguments, request->outputs);
+                if (name == "layout")
+                    declare_asserts_argument(arguments, *request);
                 return [request] { return run_check(*request); };
             }};
 }

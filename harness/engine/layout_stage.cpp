@@ -23,7 +23,8 @@ Strings names_with_verdict(const Check& check, std::string_view verdict) {
 std::string reason_of(const Check& check, const KernelStructs& shared, const Strings& remarks) {
     Strings reasons;
     if (check.layouts.empty())
-        reasons.push_back(shared.error.empty() ? "no kernel shares a struct" : "the program does not parse: " + shared.error);
+        reasons.push_back(shared.error.empty() ? "no kernel shares a struct"
+                                               : "the program does not parse: " + shared.error);
     if (const Strings unpaired = names_with_verdict(check, "unpaired"); !unpaired.empty())
         reasons.push_back("unpaired: " + in_prose(unpaired));
     for (const LayoutReport& report : check.layouts) {
@@ -40,8 +41,6 @@ Status status_of(const Check& check, const ProbeOutcome& probe) {
     const auto host_is_unknown = [](const LayoutReport& report) {
         return report.verdict == "unchecked" && !report.sides.empty();
     };
-    if (std::ranges::count(check.findings, "struct-layout", &Finding::rule) > 0)
-        return Status::pass;
     if (std::ranges::any_of(check.layouts, host_is_unknown) || (!probe.failure.empty() && !probe.is_programs_fault))
         return Status::error;
     return !probe.failure.empty() || names_with_verdict(check, "agrees").empty() ? Status::skip : Status::pass;
@@ -64,13 +63,15 @@ void layout_stage(const Job& job, Workbench& bench, Check& check) {
     for (FoundStruct& found : shared.structs)
         mark_opaque_fields(found.layout, host.pairs);
 
-    const ProbeOutcome probe = job.device ? probe_structs(shared, compilation, job, bench) : ProbeOutcome{shared.structs};
+    const ProbeOutcome probe =
+        job.device ? probe_structs(shared, compilation, job, bench) : ProbeOutcome{shared.structs};
     Pairings pairings = pair_with_host(probe.structs, host, compilation.options, bench);
     for (std::size_t index = 0; index < pairings.all.size(); ++index) {
         const Pairing& pairing = pairings.all[index];
         if (pairing.device.layout.is_opaque && pairing.hosts.empty())
             continue;
         judge_struct(pairing, job.device && !pairing.is_nested ? &shared.structs[index].layout : nullptr, job, check);
+        check.layouts.back().remarks = pairings.remarks;
         if (bench.settings().emit_asserts)
             add_demands(pairing, host, check.layouts.back());
     }
@@ -81,6 +82,8 @@ void layout_stage(const Job& job, Workbench& bench, Check& check) {
         pairings.remarks.push_back("nothing was measured: " + probe.failure);
         check.log = probe.log;
     }
+    if (std::ranges::count(check.findings, "struct-layout", &Finding::rule) > 0)
+        return;
     check.status = status_of(check, probe);
     check.reason = reason_of(check, shared, pairings.remarks);
 }

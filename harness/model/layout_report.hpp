@@ -55,7 +55,10 @@ struct LayoutReport {
     std::string host_name;
     /// "agrees", "differs", "unshareable", "unpaired" or "unchecked".
     std::string verdict;
+    /// Where and why it is unchecked, if it is on any ABI.
     std::string reason;
+    /// What had to be assumed to read the host's files.
+    std::vector<std::string> remarks;
     /// The check's own target or device first, then each distinct layout that it was compared with.
     std::vector<LayoutSide> sides;
     /// Declarations that agree everywhere.

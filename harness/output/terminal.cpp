@@ -1,5 +1,6 @@
 #include "output/terminal.hpp"
 
+#include "output/layout_table.hpp"
 #include "support/files.hpp"
 #include "support/installation.hpp"
 
@@ -56,6 +57,18 @@ public:
         const std::vector<std::string_view> log = lines(trim(check.log));
         for (std::size_t line = log.size() > 8 ? log.size() - 8 : 0; line < log.size(); ++line)
             fmt::print(out_, "      | {}\n", one_line(log[line]));
+    }
+
+    /// Shows the layouts of the struct that a fault's message starts with, once.
+    void print_layouts(const Fault& fault, std::set<std::string>& shown) const {
+        const std::string& message = fault.finding->message;
+        for (const LayoutReport& report : fault.checks.front()->layouts) {
+            if (!message.starts_with(report.name + ".") && !message.starts_with(report.name + " "))
+                continue;
+            const std::string table = layout_table(report);
+            if (shown.insert(table).second)
+                fmt::print(out_, "{}", printable(table));
+        }
     }
 
     void print_repeat(const Check& check) const {
@@ -117,11 +130,13 @@ std::string one_line(std::string_view text) {
 
 void print_findings(const Results& results, std::FILE* out) {
     const FindingPrinter printer(results, out);
+    std::set<std::string> tables;
     for (const Fault& fault : distinct_faults(results)) {
         const auto is_unexpected = [](const Check* check) { return check->status != Status::xfail; };
         if (fault.finding->baselined || std::ranges::none_of(fault.checks, is_unexpected))
             continue;
         printer.print(fault);
+        printer.print_layouts(fault, tables);
         if (fault.checks.front()->stage == Stage::run)
             printer.print_repeat(*fault.checks.front());
     }

@@ -71,6 +71,23 @@ void print_unpaired(const Results& results, std::FILE* out) {
         fmt::print(out, "unpaired, so never compared with a host's struct: {}\n", one_line(in_prose(shown)));
 }
 
+/// Says on which ABIs and targets a struct was not compared, and what was assumed of the host's files.
+void print_layout_gaps(const Results& results, std::FILE* out) {
+    std::map<std::string, Strings> gaps;
+    for (const Check& check : results.checks) {
+        for (const LayoutReport& layout : check.layouts) {
+            if (layout.sides.empty())
+                add_once(gaps[layout.name + " is " + layout.reason], check.on);
+            else if (!layout.reason.empty())
+                gaps.try_emplace(layout.name + " is " + layout.reason);
+            for (const std::string& remark : layout.remarks)
+                gaps.try_emplace(remark);
+        }
+    }
+    for (const auto& [gap, on] : gaps)
+        fmt::print(out, "{}\n", one_line(on.empty() ? gap : fmt::format("{} (on {})", gap, in_prose(on))));
+}
+
 std::string verdict_of(const Results& results) {
     std::map<Severity, std::size_t> faults;
     std::size_t baselined = 0;
@@ -123,6 +140,7 @@ void print_summary(const Results& results, std::FILE* out) {
     print_never(results, Stage::build, "built", out);
     print_never(results, Stage::run, "run", out);
     print_unpaired(results, out);
+    print_layout_gaps(results, out);
     if (lacks_device && exit_status(results) == 1)
         fmt::print(out, "incomplete: {}\n", one_line(join(results.absent_devices, "; ")));
     fmt::print(out, "{}\n", one_line(verdict_of(results)));
