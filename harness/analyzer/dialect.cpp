@@ -85,6 +85,8 @@ Strings driver_macros(const Compilation& compilation, const std::set<std::string
         newest = std::max(newest, version_number(version));
     // With __SPIR__, Clang's header would switch on every extension.
     Strings macros{"-U__SPIR__", "-U__SPIR32__", "-U__SPIR64__", fmt::format("-D__OPENCL_VERSION__={}", newest)};
+    // Drivers that have inline assembly know it by the short name too.
+    macros.emplace_back("-Dasm=__asm__");
     if (target.images == false)
         macros.emplace_back("-U__IMAGE_SUPPORT__");
     if (target.profile == "embedded")
@@ -108,7 +110,8 @@ bool is_defined_by_user(const Options& options, const std::string& name) {
 std::string stand_ins(const Compilation& compilation) {
     std::string text;
     const auto replace = [&](const std::string& name, const std::string& declaration) {
-        if (!is_defined_by_user(compilation.options, name))
+        if (!is_defined_by_user(compilation.options, name) &&
+            !contains(compilation.source.text, "float " + name + " ="))
             text += fmt::format("#undef {}\n{}\n", name, declaration);
     };
     if (language_version(compilation) < 200)

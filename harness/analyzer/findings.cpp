@@ -20,6 +20,10 @@ void drop_repeated(std::vector<Note>& notes) {
 
 } // namespace
 
+bool is_before(const Place& left, const Place& right) {
+    return std::tie(left.file, left.line, left.column) < std::tie(right.file, right.line, right.column);
+}
+
 std::vector<Finding> merged(std::vector<Finding> findings) {
     std::stable_sort(findings.begin(), findings.end(),
                      [](const Finding& left, const Finding& right) { return key_of(left) < key_of(right); });

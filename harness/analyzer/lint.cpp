@@ -20,6 +20,15 @@ void turn_on_warnings(clang::CompilerInstance& compiler) {
     }
 }
 
+/// What else is found in a program that was not read as its author means it, is not to be trusted.
+void keep_first_cause(LintAnswer& answer) {
+    const auto wants_configuration = [](const Finding& finding) { return finding.rule == "needs-configuration"; };
+    if (!answer.unchecked.empty())
+        answer = {.unchecked = answer.unchecked};
+    else if (std::any_of(answer.findings.begin(), answer.findings.end(), wants_configuration))
+        std::erase_if(answer.findings, std::not_fn(wants_configuration));
+}
+
 } // namespace
 
 LintAnswer lint(const Compilation& compilation) {
@@ -27,6 +36,7 @@ LintAnswer lint(const Compilation& compilation) {
         return {.unchecked = "-cl-std names a language that is not a version of OpenCL C"};
     const std::unique_ptr<Parse> parse = parse_program(compilation, turn_on_warnings);
     LintAnswer answer = Lint(compilation, *parse).run();
+    keep_first_cause(answer);
     for (Finding& finding : answer.findings) {
         // A fault of the options alone, such as a malformed -D, belongs to the program as a whole.
         if (finding.place.file.empty() && !compilation.source.segments.empty())

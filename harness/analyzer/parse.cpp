@@ -61,6 +61,20 @@ void apply_options(clang::CompilerInvocation& invocation, const Options& options
     preprocessor.DisablePragmaDebugCrash = true;
 }
 
+class EnteredFiles : public clang::PPCallbacks {
+public:
+    explicit EnteredFiles(std::function<void(clang::SourceLocation)> entered) : entered_(std::move(entered)) {}
+
+    void FileChanged(clang::SourceLocation location, FileChangeReason reason,
+                     clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/) override {
+        if (reason == EnterFile)
+            entered_(location);
+    }
+
+private:
+    std::function<void(clang::SourceLocation)> entered_;
+};
+
 } // namespace
 
 const std::string& resource_headers() {
@@ -72,6 +86,7 @@ struct Parse::State {
     ParseInput input;
     llvm::IntrusiveRefCntPtr<TrackedFiles> disk = llvm::makeIntrusiveRefCnt<TrackedFiles>();
     DiagnosticList diagnostics;
+    std::vector<clang::FileID> user_files;
     clang::CompilerInstance compiler;
     clang::SyntaxOnlyAction action;
 
@@ -107,6 +122,10 @@ Parse::Parse(ParseInput input) : state_(std::make_unique<State>()) {
     state.input.preamble.insert(0, "#pragma clang system_header\n");
     state.configure();
     state.require(state.action.BeginSourceFile(state.compiler, state.compiler.getFrontendOpts().Inputs.front()));
+    preprocessor().addPPCallbacks(std::make_unique<EnteredFiles>([this](clang::SourceLocation start) {
+        if (is_written_by_user(start))
+            state_->user_files.push_back(sources().getFileID(start));
+    }));
     if (state.input.prepare)
         state.input.prepare(state.compiler);
     llvm::consumeError(state.action.Execute());
@@ -148,6 +167,10 @@ Dependencies Parse::dependencies() const {
     return state_->disk->dependencies();
 }
 
+const std::vector<clang::FileID>& Parse::user_files() const {
+    return state_->user_files;
+}
+
 bool Parse::is_written_by_user(clang::SourceLocation location) const {
     if (location.isInvalid())
         return false;
@@ -158,6 +181,13 @@ bool Parse::is_written_by_user(clang::SourceLocation location) const {
     const std::string_view name = file->getName();
     return id == sources().getMainFileID() ||
            !(name.starts_with(memory_folder) || name.starts_with(resource_headers()));
+}
+
+bool Parse::is_written_as(clang::SourceLocation location, std::string_view text) const {
+    if (!is_written_by_user(location))
+        return false;
+    const auto [id, offset] = sources().getDecomposedSpellingLoc(location);
+    return std::string_view(sources().getBufferData(id)).substr(offset).starts_with(text);
 }
 
 clang::SourceLocation Parse::user_location(clang::SourceLocation location) const {

@@ -52,8 +52,13 @@ public:
     const ClangDiagnostic* first_error() const;
     Dependencies dependencies() const;
 
+    /// The source, then each of the user's headers once for every time that it is included.
+    const std::vector<clang::FileID>& user_files() const;
+
     /// Whether the token is written in one of the user's files: not in a system header or a -D, nor made by ##.
     bool is_written_by_user(clang::SourceLocation location) const;
+    /// Whether the user's file holds the token as exactly these bytes, so that a fix can replace them.
+    bool is_written_as(clang::SourceLocation location, std::string_view text) const;
     /// Follows a token out of the macros that the user's files do not hold, to the first that they do.
     clang::SourceLocation user_location(clang::SourceLocation location) const;
     /// Where the user's files hold the token: in a macro's definition if it comes from one, and at the use for a -D

@@ -65,6 +65,13 @@ Finding& Lint::report(clang::SourceLocation location, std::string message) {
     return finding;
 }
 
+void Lint::also_at(Finding& finding, clang::SourceLocation location) const {
+    for (const Place& place : {parse_.place(location), parse_.place_of_use(location)}) {
+        if (!place.file.empty() && place != finding.place)
+            finding.notes.push_back({place, "used here"});
+    }
+}
+
 void Lint::note(Finding& finding, clang::SourceLocation location, std::string message) const {
     if (Place place = parse_.place(location); !place.file.empty())
         finding.notes.push_back({std::move(place), std::move(message)});

@@ -58,7 +58,7 @@ Hook on(void (*check)(Lint&, const Node&)) {
 /// Calls `check` after the walk of each such function.
 Hook on(void (*check)(Lint&, const SoundFunction&));
 
-/// Calls `check` on the innermost part of each type that the user writes: the `int` of `const int *p[2]`.
+/// Calls `check` on each part of each type that the user writes: the array, the pointer and the `int` of `int *p[2]`.
 Hook on(void (*check)(Lint&, const clang::TypeLoc&));
 
 /// Turns these diagnostics of Clang's on, and calls `check` on each after the walk. It returns whether it has dealt
@@ -104,6 +104,8 @@ public:
     Finding& report(clang::SourceLocation location, std::string message);
     Finding& report(Place place, std::string message);
     void note(Finding& finding, clang::SourceLocation location, std::string message) const;
+    /// Notes another place with the same fault, and the use of its macro.
+    void also_at(Finding& finding, clang::SourceLocation location) const;
 
     /// The one Analysis of this parse, made on first use from this Lint if it takes one. Rules keep their state in it.
     template <class Analysis>

@@ -1,8 +1,8 @@
 // The one walk of the syntax tree that feeds all rules.
 
+#include "analyzer/errors/root_errors.hpp"
 #include "analyzer/findings.hpp"
 #include "analyzer/rule.hpp"
-#include "analyzer/unclaimed_errors.hpp"
 
 namespace clport {
 
@@ -65,10 +65,8 @@ const Walk::Listeners& Walk::listeners_of(const Stmt& statement) {
 void Walk::type(const TypeSourceInfo* written) {
     if (written == nullptr)
         return;
-    TypeLoc innermost = written->getTypeLoc();
-    while (const TypeLoc next = innermost.getNextTypeLoc())
-        innermost = next;
-    tell<&Hook::type>(innermost);
+    for (TypeLoc part = written->getTypeLoc(); part; part = part.getNextTypeLoc())
+        tell<&Hook::type>(part);
 }
 
 void Walk::children(const Stmt& statement) {
@@ -160,6 +158,9 @@ LintAnswer Lint::run() && {
     walk.diagnostics();
     walk.end();
     answer_.findings = merged({std::move_iterator(findings_.begin()), std::move_iterator(findings_.end())});
+    std::vector<Place>& unsafe = answer_.unsafe_to_fix;
+    std::sort(unsafe.begin(), unsafe.end(), is_before);
+    unsafe.erase(std::unique(unsafe.begin(), unsafe.end()), unsafe.end());
     return std::move(answer_);
 }
 

@@ -1,12 +1,21 @@
-#include "analyzer/rule.hpp"
-#include "analyzer/unclaimed_errors.hpp"
+#include "analyzer/errors/clang_errors.hpp"
+#include "analyzer/errors/root_errors.hpp"
 
 namespace clport {
 namespace {
 
+using namespace clang;
+
 void check(Lint& lint) {
-    for (const ClangDiagnostic* error : lint.shared<UnclaimedErrors>().errors)
-        lint.report(error->location, error->message);
+    Place last;
+    for (const RootError& root : lint.shared<RootErrors>().of_kind(RootError::Kind::other)) {
+        // A second error on a line mostly says the first again.
+        Place line = lint.parse().place_of_use(root.location);
+        line.column = 0;
+        if (line != last || line.file.empty())
+            report_as_worded(lint, *root.error, "");
+        last = line;
+    }
 }
 
 const Rule rule("compile-error", Severity::error, {at_end(check)});

@@ -1,22 +1,84 @@
-#include "analyzer/rule.hpp"
+#include "analyzer/doubles.hpp"
 
 #include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
+#include <set>
 
 namespace clport {
 namespace {
 
-bool check(Lint& lint, const ClangDiagnostic& warning) {
-    const std::string text = lint.parse().spelling(warning.location);
-    Finding& finding = lint.report(warning.location, fmt::format("{} is a double, which needs cl_khr_fp64", text));
-    finding.hint = fmt::format("write {}f", text);
-    if (lint.parse().is_written_by_user(warning.location))
-        finding.fix = {{finding.place, finding.length, text + "f"}};
+using namespace clang;
+
+struct Literals {
+    std::set<SourceLocation> meet_double;
+    std::set<SourceLocation> among_floats;
+    std::set<SourceLocation> beyond_float;
+    /// The digits of the literals that ## has given a suffix.
+    std::set<std::string> pasted;
+    std::vector<SourceLocation> refused;
+};
+
+void sort_literal(Lint& lint, const FloatingLiteral& literal) {
+    Literals& literals = lint.shared<Literals>();
+    const SourceLocation location = literal.getLocation();
+    if (!is_double(literal.getType())) {
+        const SourceManager& sources = lint.parse().sources();
+        if (location.isMacroID() && sources.isWrittenInScratchSpace(sources.getSpellingLoc(location))) {
+            const std::string text = lint.parse().spelling(location);
+            literals.pasted.insert(text.substr(0, text.size() - 1));
+        }
+        return;
+    }
+    if (is_beyond_float(literal.getValue()))
+        literals.beyond_float.insert(location);
+    if (!meets_declared_double(lint, literal)) {
+        literals.among_floats.insert(location);
+        return;
+    }
+    literals.meet_double.insert(location);
+    lint.answer().unsafe_to_fix.push_back(lint.parse().place(location));
+}
+
+bool keep(Lint& lint, const ClangDiagnostic& warning) {
+    lint.shared<Literals>().refused.push_back(warning.location);
     return true;
 }
 
+void report(Lint& lint, const Literals& literals, SourceLocation location) {
+    const Parse& parse = lint.parse();
+    const std::string text = parse.spelling(location);
+    Finding& finding = lint.report(location, fmt::format("{} is a double, which needs cl_khr_fp64", text));
+    const SourceManager& sources = parse.sources();
+    if (literals.beyond_float.contains(location)) {
+        finding.hint = "a float cannot hold it: write FLT_MAX, FLT_MIN or another float";
+    } else if (sources.isWrittenInCommandLineFile(sources.getSpellingLoc(location))) {
+        finding.hint = fmt::format("it comes from a -D: write {}f there", text);
+    } else if (literals.meet_double.contains(location)) {
+        finding.hint = "it is used as a double on some targets: give it a suffix by a macro where the type is float";
+    } else {
+        finding.hint = fmt::format("write {}f", text);
+        // A macro's value that gets its suffix by ## elsewhere must not have two.
+        if (parse.is_written_as(location, text) && !(location.isMacroID() && literals.pasted.contains(text)))
+            finding.fix = {{finding.place, finding.length, text + "f"}};
+    }
+}
+
+void check(Lint& lint) {
+    const Literals& literals = lint.shared<Literals>();
+    const MissingDoubles& doubles = lint.shared<MissingDoubles>();
+    const bool is_throughout = doubles.are_throughout(lint);
+    for (const SourceLocation location : literals.refused) {
+        // With a declared double the fault is the type, which has its own finding.
+        if (doubles.uses.empty() || (!is_throughout && literals.among_floats.contains(location)))
+            report(lint, literals, location);
+        else if (!literals.among_floats.contains(location))
+            lint.answer().unsafe_to_fix.push_back(lint.parse().place(location));
+    }
+}
+
 const Rule rule("double-literal", Severity::error,
-                {on_diagnostics({clang::diag::warn_double_const_requires_fp64}, check)});
+                {on(sort_literal), on_diagnostics({diag::warn_double_const_requires_fp64}, keep), at_end(check)});
 
 } // namespace
 } // namespace clport

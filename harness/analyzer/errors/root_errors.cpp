@@ -1,0 +1,141 @@
+#include "analyzer/errors/root_errors.hpp"
+
+#include "analyzer/errors/clang_errors.hpp"
+
+#include <clang/Basic/SourceManager.h>
+
+#include <set>
+
+namespace clport {
+namespace {
+
+using Kind = RootError::Kind;
+namespace diag = clang::diag;
+
+/// Null at program scope.
+const clang::Decl* function_around(const Lint& lint, clang::SourceLocation location) {
+    const clang::SourceManager& sources = lint.parse().sources();
+    if (location.isInvalid())
+        return nullptr;
+    for (const clang::Decl* declaration : lint.ast().getTranslationUnitDecl()->decls()) {
+        if (!llvm::isa<clang::FunctionDecl>(declaration) || is_builtin(*declaration))
+            continue;
+        const clang::CharSourceRange range = sources.getExpansionRange(declaration->getSourceRange());
+        if (range.isValid() &&
+            sources.isPointWithin(sources.getExpansionLoc(location), range.getBegin(), range.getEnd()))
+            return declaration;
+    }
+    return nullptr;
+}
+
+RootError lacking(RootError root, Lack lack) {
+    root.kind = lack.requirement.empty() ? Kind::configuration : Kind::requirement;
+    root.lack = std::move(lack);
+    return root;
+}
+
+/// An undefined macro can derail the parser without being called undeclared, as in `void f(int a MORE_PARAMETERS)`.
+std::optional<RootError> unknown_macro_near(Lint& lint, RootError root) {
+    for (const int distance : {0, -1}) {
+        const WrittenText::Word word = lint.shared<WrittenText>().word_near(root.location, distance);
+        if (!word.is_name || !is_unknown_macro(lint, word.text))
+            continue;
+        root.name = word.text;
+        if (Lack lack = lack_of_name(lint, root.name, word.location, 1); !lack.empty()) {
+            root.location = word.location;
+            return lacking(root, std::move(lack));
+        }
+    }
+    return std::nullopt;
+}
+
+bool may_come_from_macro(const ClangDiagnostic& error) {
+    static const std::vector<unsigned> ids{diag::err_pp_expects_filename,     diag::err_pp_expr_bad_token_lparen,
+                                           diag::err_pp_division_by_zero,     diag::err_pp_remainder_by_zero,
+                                           diag::ext_param_not_declared,      diag::err_ident_list_in_fn_declaration,
+                                           diag::warn_missing_type_specifier, diag::err_missing_type_specifier};
+    return is_syntax_error(error) || contains(ids, error.id);
+}
+
+RootError classify(Lint& lint, const ClangDiagnostic& error, std::size_t functions) {
+    RootError root{Kind::other, &error, error.location, undeclared_name(error), {}};
+    if (error.id == diag::err_pp_hash_error)
+        return lacking(root, lack_of_branch(lint, error.location));
+    if (error.id == diag::err_pp_file_not_found) {
+        root.name = error.names.front();
+        return lacking(root, {});
+    }
+    if (!root.name.empty()) {
+        root.kind = Kind::undeclared_name;
+        Lack lack = lack_of_name(lint, root.name, error.location, functions);
+        return lack.empty() ? root : lacking(root, std::move(lack));
+    }
+    if (const WrittenText::Word keyword = keyword_as_name(lint, error.location); keyword.is_name)
+        return {Kind::keyword_as_name, &error, keyword.location, std::string(keyword.text), {}};
+    if (may_come_from_macro(error)) {
+        if (std::optional<RootError> macro = unknown_macro_near(lint, root))
+            return *macro;
+    }
+    if (is_syntax_error(error))
+        root.kind = Kind::syntax;
+    else if (error.id == diag::err_ovl_ambiguous_call || error.id == diag::err_ovl_no_viable_function_in_call)
+        root.kind = Kind::overload;
+    return root;
+}
+
+bool derails(Lint& lint, const RootError& root) {
+    if (root.kind == Kind::undeclared_name)
+        return root.error->id == diag::err_unknown_typename || is_used_as_type(lint, root.location);
+    return root.kind != Kind::other && root.kind != Kind::overload;
+}
+
+} // namespace
+
+WrittenText::Word keyword_as_name(Lint& lint, clang::SourceLocation location) {
+    static const Strings keywords = words("half local global constant private generic kernel pipe read_only write_only "
+                                          "read_write restrict vec_step bool true false");
+    static const Strings types = words("char uchar short ushort int uint long ulong float double size_t bool unsigned");
+    WrittenText& text = lint.shared<WrittenText>();
+    for (const int distance : {0, -1, 1, -2, 2, 3}) {
+        const WrittenText::Word word = text.word_near(location, distance);
+        if (!contains(keywords, word.text) || !contains("=;,)[(", text.word_near(location, distance + 1).text))
+            continue;
+        const std::string_view before = text.word_near(location, distance - 1).text;
+        const bool is_pointer = before == "*" && word.text != "restrict" && word.text != "true" && word.text != "false";
+        if (is_pointer || contains(types, before.substr(0, before.find_first_of("123468"))) || before.ends_with("_t"))
+            return word;
+    }
+    return {};
+}
+
+RootErrors::RootErrors(Lint& lint) {
+    const UnclaimedErrors& unclaimed = lint.shared<UnclaimedErrors>();
+    std::map<std::string, std::set<const clang::Decl*>> users;
+    for (const ClangDiagnostic* error : unclaimed.errors)
+        users[undeclared_name(*error)].insert(function_around(lint, error->location));
+
+    // The errors that follow a cause are dropped to the end of its function, or from program scope to the very end.
+    std::set<const clang::Decl*> derailed;
+    auto cause = unclaimed.causes.begin();
+    for (const ClangDiagnostic* error : unclaimed.errors) {
+        for (; cause != unclaimed.causes.end() && *cause < error; ++cause)
+            derailed.insert(function_around(lint, (*cause)->location));
+        const clang::Decl* function = function_around(lint, error->location);
+        const bool follows =
+            derailed.contains(nullptr) || derailed.contains(function) || follows_syntax_error(lint, *error);
+        const RootError root = classify(lint, *error, users[undeclared_name(*error)].size());
+        if (!follows || root.kind == Kind::configuration || root.kind == Kind::requirement)
+            all_.push_back(root);
+        if (derails(lint, root))
+            derailed.insert(function);
+    }
+}
+
+std::vector<RootError> RootErrors::of_kind(Kind kind) const {
+    std::vector<RootError> found;
+    std::copy_if(all_.begin(), all_.end(), std::back_inserter(found),
+                 [&](const RootError& root) { return root.kind == kind; });
+    return found;
+}
+
+} // namespace clport

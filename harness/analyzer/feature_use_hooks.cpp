@@ -1,0 +1,169 @@
+// Finds the uses of what a target lacks: in Clang's errors, and in the tree where Clang is more lenient than a driver.
+
+#include "analyzer/builtin_names.hpp"
+#include "analyzer/dialect.hpp"
+#include "analyzer/doubles.hpp"
+#include "analyzer/errors/clang_errors.hpp"
+#include "analyzer/errors/root_errors.hpp"
+#include "analyzer/feature_uses.hpp"
+
+namespace clport {
+namespace {
+
+using namespace clang;
+
+bool has_any_of(const Lint& lint, const std::string& requirement) {
+    const Strings choices = split(requirement, '|');
+    return std::any_of(choices.begin(), choices.end(),
+                       [&](const std::string& each) { return may_use(lint.compilation(), each); });
+}
+
+/// Claims the error if the target lacks `requirement`, or has it only in a later version of the language.
+bool claim(Lint& lint, const ClangDiagnostic& error, std::string requirement, const std::string& what) {
+    if (requirement == "c>=2.0" && lint.version() >= 200)
+        return false;
+    if (requirement == "c>=1.2" && lint.version() >= 120)
+        return false;
+    if (!requirement.starts_with("c>=") && has_any_of(lint, requirement)) {
+        if (lint.version() >= 200 || requirement == "cl_khr_fp64" || requirement == "cl_khr_fp16")
+            return false;
+        requirement = "c>=2.0";
+    }
+    return lint.shared<FeatureUses>().claim(lint, requirement, error, what);
+}
+
+bool check_name(Lint& lint, const ClangDiagnostic& error) {
+    const std::string name = undeclared_name(error);
+    if (name.empty() || !is_standard_name(name) || lint.shared<WrittenText>().declarations().contains(name))
+        return false;
+    const bool has_only_scoped_form =
+        lint.version() >= 300 && name.starts_with("atomic_") && name.ends_with("_explicit");
+    return claim(lint, error, has_only_scoped_form ? "__opencl_c_atomic_scope_device" : requirement_of(name), name);
+}
+
+bool check_half(Lint& lint, const ClangDiagnostic& error) {
+    return is_about_half(error) && !keyword_as_name(lint, error.location).is_name &&
+           claim(lint, error, "cl_khr_fp16", "half");
+}
+
+bool check_extension_type(Lint& lint, const ClangDiagnostic& error) {
+    if (contains(error.message, "cl_khr_fp64"))
+        return claim(lint, error, "cl_khr_fp64", "double");
+    if (contains(error.message, "3d_image_writes"))
+        return claim(lint, error, "cl_khr_3d_image_writes", "writing a 3D image");
+    const std::string extension = error.names.empty() ? "" : words(error.names.back()).front();
+    return is_feature_macro(extension) && claim(lint, error, extension, lint.parse().spelling(error.location));
+}
+
+bool check_keyword(Lint& lint, const ClangDiagnostic& error) {
+    if (error.id == diag::err_blocks_disable)
+        return claim(lint, error, "__opencl_c_device_enqueue", "a block");
+    if (error.id == diag::err_opencl_invalid_read_write)
+        return contains(error.message, "image") &&
+               claim(lint, error, "__opencl_c_read_write_images", "a read_write image");
+    const std::string word = lint.parse().spelling(error.location);
+    if (word == "static" || word == "extern")
+        return claim(lint, error, "c>=1.2", word);
+    return word != "auto" && word != "register" && !keyword_as_name(lint, error.location).is_name &&
+           claim(lint, error, requirement_of(word), word);
+}
+
+bool points_to_long(const Lint& lint, QualType type) {
+    return type->isPointerType() && type->getPointeeType()->isIntegerType() &&
+           lint.ast().getTypeSize(type->getPointeeType()) == 64;
+}
+
+bool check_overload(Lint& lint, const ClangDiagnostic& error) {
+    static const Strings extended = words("atom_min atom_max atom_and atom_or atom_xor");
+    const std::string& name = error.names.front();
+    const std::vector<QualType> types = unmatched_types(error);
+    if (name.starts_with("atom_") &&
+        std::any_of(types.begin(), types.end(), [&](QualType type) { return points_to_long(lint, type); }))
+        return claim(lint, error,
+                     contains(extended, name) ? "cl_khr_int64_extended_atomics" : "cl_khr_int64_base_atomics",
+                     name + " on 64 bits");
+    if (name.starts_with("atomic_") && name.ends_with("_explicit") && types.empty())
+        return claim(lint, error, "__opencl_c_atomic_scope_device", name + " with no scope");
+    return false;
+}
+
+bool keep_pragma(Lint& lint, const ClangDiagnostic& warning) {
+    if (!warning.names.empty() && lint.shared<WrittenText>().word_near(warning.location, 2).text == "enable")
+        lint.shared<FeatureUses>().pragmas.emplace(warning.names.front(), warning.location);
+    return true;
+}
+
+/// Asked of every type, so found out once.
+struct Abilities {
+    explicit Abilities(Lint& lint)
+        : has_images(may_use(lint.compilation(), "__opencl_c_images")),
+          has_long(may_use(lint.compilation(), "__opencl_c_int64")),
+          has_double(may_use(lint.compilation(), "cl_khr_fp64")) {}
+
+    bool has_images;
+    bool has_long;
+    bool has_double;
+};
+
+bool is_named_long(const TypeLoc& written) {
+    const auto alias = written.getAs<TypedefTypeLoc>();
+    const QualType scalar = scalar_of(written.getType());
+    if (!scalar->isSpecificBuiltinType(BuiltinType::Long) && !scalar->isSpecificBuiltinType(BuiltinType::ULong))
+        return false;
+    return alias ? contains(name_of(*alias.getTypedefNameDecl()), "long") : !written.getAs<BuiltinTypeLoc>().isNull();
+}
+
+void check_type(Lint& lint, const TypeLoc& written) {
+    if (written.getNextTypeLoc())
+        return;
+    const Abilities& abilities = lint.shared<Abilities>();
+    const QualType type = written.getType();
+    const SourceLocation location = written.getBeginLoc();
+    if (location.isInvalid())
+        return;
+    if (!abilities.has_double && is_double(type) && written.getAs<TypedefTypeLoc>()) {
+        lint.shared<FeatureUses>().add("cl_khr_fp64", location, "double");
+        lint.shared<MissingDoubles>().uses.push_back(location);
+    } else if (!abilities.has_long && is_named_long(written)) {
+        lint.shared<FeatureUses>().add("__opencl_c_int64", location, "a 64-bit integer");
+    } else if (!abilities.has_images && (type->isImageType() || type->isSamplerT())) {
+        lint.shared<FeatureUses>().add("__opencl_c_images", location, "an image");
+    } else if (type->isImageType() && lint.version() < 120) {
+        if (const std::string name = type.getAsString(); contains(name, "image1d") || contains(name, "_array_"))
+            lint.shared<FeatureUses>().add("c>=1.2", location, "this type of image");
+    }
+}
+
+/// Clang's header declares these whatever the target has. Fences may use the orders in any case.
+void check_atomic(Lint& lint, const CallExpr& call) {
+    static const std::map<std::string_view, std::string> needs{
+        {"memory_scope_device", "__opencl_c_atomic_scope_device"},
+        {"memory_order_acquire", "__opencl_c_atomic_order_acq_rel"},
+        {"memory_order_release", "__opencl_c_atomic_order_acq_rel"},
+        {"memory_order_acq_rel", "__opencl_c_atomic_order_acq_rel"}};
+    if (lint.version() < 300 || !builtin_name(call).ends_with("_explicit"))
+        return;
+    for (const Expr* argument : call.arguments()) {
+        const ValueDecl* constant = named_by(*argument);
+        const auto need = constant != nullptr ? needs.find(name_of(*constant)) : needs.end();
+        if (need != needs.end() && !may_use(lint.compilation(), need->second))
+            lint.shared<FeatureUses>().add(need->second, argument->getExprLoc(), std::string(need->first));
+    }
+}
+
+} // namespace
+
+std::vector<Hook> feature_use_hooks() {
+    return {on_diagnostics(undeclared_name_errors(), check_name),
+            on_diagnostics(half_errors(), check_half),
+            on_diagnostics({diag::err_opencl_requires_extension}, check_extension_type),
+            on_diagnostics({diag::err_opencl_unknown_type_specifier, diag::err_opencl_invalid_read_write,
+                            diag::err_blocks_disable},
+                           check_keyword),
+            on_diagnostics({diag::err_ovl_no_viable_function_in_call}, check_overload),
+            on_diagnostics({diag::warn_pragma_unsupported_extension, diag::warn_pragma_unknown_extension}, keep_pragma),
+            on(check_type),
+            on(check_atomic)};
+}
+
+} // namespace clport

@@ -1,0 +1,33 @@
+#include "analyzer/feature_uses.hpp"
+
+#include "analyzer/doubles.hpp"
+#include "analyzer/errors/root_errors.hpp"
+
+namespace clport {
+
+FeatureUses::Feature& FeatureUses::add(const std::string& requirement, clang::SourceLocation location,
+                                       std::string what) {
+    auto feature = std::find_if(features.begin(), features.end(),
+                                [&](const Feature& known) { return known.requirement == requirement; });
+    if (feature == features.end())
+        feature = features.insert(feature, {requirement, {}});
+    feature->uses.push_back({location, std::move(what)});
+    return *feature;
+}
+
+bool FeatureUses::claim(Lint& lint, const std::string& requirement, const ClangDiagnostic& error, std::string what) {
+    add(requirement, error.location, std::move(what));
+    lint.shared<UnclaimedErrors>().causes.push_back(&error);
+    if (requirement == "cl_khr_fp64")
+        lint.shared<MissingDoubles>().uses.push_back(error.location);
+    return true;
+}
+
+std::string requires_line(const Lint& lint, const Strings& requirements) {
+    Strings all = lint.compilation().requirements;
+    for (const std::string& requirement : requirements)
+        add_once(all, requirement);
+    return "requires = [\"" + join(all, "\", \"") + "\"]";
+}
+
+} // namespace clport

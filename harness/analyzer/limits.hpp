@@ -1,0 +1,19 @@
+#pragma once
+
+#include "analyzer/rule.hpp"
+
+namespace clport {
+
+struct SizeLimit {
+    /// In bytes; none where the target has no limit, or an unknown one.
+    std::optional<std::uint64_t> bytes;
+    /// Such as "local memory".
+    const char* what;
+    const char* hint;
+};
+
+/// Reports a kernel whose variables together are over the limit, at the largest, with a note at each of the others.
+void check_total_size(Lint& lint, const clang::FunctionDecl& kernel,
+                      const std::vector<const clang::VarDecl*>& variables, const SizeLimit& limit);
+
+} // namespace clport

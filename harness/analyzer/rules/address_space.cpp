@@ -1,0 +1,64 @@
+#include "analyzer/dialect.hpp"
+#include "analyzer/errors/clang_errors.hpp"
+#include "analyzer/errors/root_errors.hpp"
+#include "analyzer/feature_uses.hpp"
+
+namespace clport {
+namespace {
+
+using namespace clang;
+
+/// With this many, the program is written for generic pointers.
+constexpr std::size_t mismatches_that_are_throughout = 5;
+
+bool is_private_pointer(QualType type) {
+    return !type.isNull() && type->isPointerType() &&
+           type->getPointeeType().getAddressSpace() == LangAS::opencl_private;
+}
+
+bool is_cured_by_generic(const ClangDiagnostic& error) {
+    return error.id == diag::err_typecheck_incompatible_address_space &&
+           std::any_of(error.types.begin(), error.types.end(), is_private_pointer) &&
+           !contains(error.message, "__constant");
+}
+
+struct Mismatches {
+    explicit Mismatches(Lint& lint) {
+        const std::vector<ClangDiagnostic>& all = lint.parse().diagnostics();
+        const auto count = static_cast<std::size_t>(std::count_if(all.begin(), all.end(), is_cured_by_generic));
+        want_generic = !lint.ast().getLangOpts().OpenCLGenericAddressSpace && count >= mismatches_that_are_throughout;
+    }
+
+    bool want_generic = false;
+};
+
+bool check(Lint& lint, const ClangDiagnostic& error) {
+    if (is_cured_by_generic(error) && lint.shared<Mismatches>().want_generic) {
+        const std::string feature = "__opencl_c_generic_address_space";
+        return lint.shared<FeatureUses>().claim(lint, may_use(lint.compilation(), feature) ? "c>=2.0" : feature, error,
+                                                "a pointer with no address space to global or local memory");
+    }
+    if (contains(error.message, "__generic") && contains(error.message, "__private"))
+        return report_as_worded(lint, error,
+                                "a plain pointer is generic here, and an array parameter is not: declare "
+                                "both as pointers, or both __private");
+    return report_as_worded(lint, error, "give both pointers the same address space");
+}
+
+bool check_qualifier(Lint& lint, const ClangDiagnostic& error) {
+    return !keyword_as_name(lint, error.location).is_name &&
+           report_as_worded(lint, error, "an address space belongs to what a pointer points to, or to a variable");
+}
+
+const Rule
+    rule("address-space", Severity::error,
+         {on_diagnostics({diag::err_typecheck_incompatible_address_space,
+                          diag::err_typecheck_incompatible_nested_address_space,
+                          diag::err_typecheck_op_on_nonoverlapping_address_space_pointers},
+                         check),
+          on_diagnostics({diag::err_arg_with_address_space, diag::err_field_with_address_space,
+                          diag::err_return_value_with_address_space, diag::err_attribute_address_multiple_qualifiers},
+                         check_qualifier)});
+
+} // namespace
+} // namespace clport

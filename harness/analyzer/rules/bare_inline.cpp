@@ -1,0 +1,31 @@
+#include "analyzer/rule.hpp"
+
+#include <clang/AST/Attr.h>
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+using namespace clang;
+
+void check(Lint& lint, const FunctionDecl& function) {
+    if (!function.doesThisDeclarationHaveABody() || !function.isInlineSpecified() || !function.isExternallyVisible() ||
+        function.isInvalidDecl() || is_kernel(function) || !function.isUsed() || function.hasAttr<AlwaysInlineAttr>() ||
+        function.isInlineDefinitionExternallyVisible())
+        return;
+    const Parse& parse = lint.parse();
+    // A macro that says `inline` is the one place to mend.
+    const bool is_by_macro =
+        function.getBeginLoc().isMacroID() && contains(parse.spelling(function.getBeginLoc()), "inline");
+    Finding& finding = lint.report(is_by_macro ? function.getBeginLoc() : function.getLocation(),
+                                   "a function that is only inline has no body to link, so it is an undefined symbol "
+                                   "wherever a driver does not inline it");
+    finding.hint = lint.version() >= 120 ? "write static inline" : "remove inline";
+    if (!is_by_macro && parse.place(function.getBeginLoc()).line != finding.place.line)
+        lint.note(finding, function.getBeginLoc(), "the definition starts here");
+}
+
+const Rule rule("bare-inline", Severity::warning, {on(check)});
+
+} // namespace
+} // namespace clport

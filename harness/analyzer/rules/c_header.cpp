@@ -1,0 +1,28 @@
+#include "analyzer/errors/clang_errors.hpp"
+#include "analyzer/errors/root_errors.hpp"
+#include "analyzer/written_text.hpp"
+
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+using namespace clang;
+
+const Strings c_headers = words("assert.h complex.h ctype.h errno.h fenv.h float.h inttypes.h limits.h math.h stdarg.h "
+                                "stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h tgmath.h time.h");
+
+/// Under an #if, a missing header more likely shows that the host's branch was taken for want of a -D.
+bool check_missing(Lint& lint, const ClangDiagnostic& error) {
+    if (!contains(c_headers, error.names.front()) || lint.shared<WrittenText>().is_conditional(error.location))
+        return false;
+    lint.report(error.location, fmt::format("{} is a header of C, which OpenCL C does not have", error.names.front()))
+        .hint = "remove the line, or put it under #ifndef __OPENCL_VERSION__";
+    lint.shared<UnclaimedErrors>().causes.push_back(&error);
+    return true;
+}
+
+const Rule rule("c-header", Severity::error, {on_diagnostics({diag::err_pp_file_not_found}, check_missing)});
+
+} // namespace
+} // namespace clport

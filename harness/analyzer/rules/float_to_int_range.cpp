@@ -1,0 +1,63 @@
+#include "analyzer/origins.hpp"
+
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+using namespace clang;
+
+/// The values of a constant, or of a constant vector's elements.
+std::vector<llvm::APFloat> values_of(const Lint& lint, const Origin& origin) {
+    Expr::EvalResult result;
+    std::vector<llvm::APFloat> values;
+    if (!origin.expression->EvaluateAsRValue(result, lint.ast()))
+        return values;
+    const unsigned count = result.Val.isVector() ? result.Val.getVectorLength() : 1;
+    for (unsigned index = 0; index < count; ++index) {
+        const APValue& value = result.Val.isVector() ? result.Val.getVectorElt(index) : result.Val;
+        if (value.isFloat())
+            values.push_back(origin.is_negated ? -value.getFloat() : value.getFloat());
+    }
+    return values;
+}
+
+bool fits(const Lint& lint, const llvm::APFloat& value, QualType integer) {
+    llvm::APSInt converted(lint.ast().getIntWidth(integer), integer->isUnsignedIntegerOrEnumerationType());
+    bool is_exact = false;
+    return value.convertToInteger(converted, llvm::APFloat::rmTowardZero, &is_exact) != llvm::APFloat::opInvalidOp;
+}
+
+void check_conversion(Lint& lint, const Expr& operand, QualType type) {
+    for (const Origin& origin : origins_of(lint, operand)) {
+        for (const llvm::APFloat& value : values_of(lint, origin)) {
+            if (fits(lint, value, scalar_of(type)))
+                continue;
+            Finding& finding =
+                lint.report(operand.getBeginLoc(),
+                            fmt::format("{:g} is outside the range of {}, so the result differs between compilers",
+                                        value.convertToDouble(), type_name(scalar_of(type))));
+            finding.hint = "write the integer that is meant, such as INT_MAX, or convert with _sat";
+            if (lint.parse().place(origin.expression->getBeginLoc()).line != finding.place.line)
+                lint.note(finding, origin.expression->getBeginLoc(), "the value comes from here");
+            return;
+        }
+    }
+}
+
+void check_cast(Lint& lint, const CastExpr& cast) {
+    if (cast.getCastKind() == CK_FloatingToIntegral)
+        check_conversion(lint, *cast.getSubExpr(), cast.getType());
+}
+
+void check_call(Lint& lint, const CallExpr& call) {
+    const std::string_view name = builtin_name(call);
+    if (name.starts_with("convert_") && !contains(name, "_sat") && call.getNumArgs() == 1 &&
+        scalar_of(call.getType())->isIntegerType() && scalar_of(call.getArg(0)->getType())->isRealFloatingType())
+        check_conversion(lint, *call.getArg(0), call.getType());
+}
+
+const Rule rule("float-to-int-range", Severity::error, {on(check_cast), on(check_call)});
+
+} // namespace
+} // namespace clport

@@ -1,0 +1,38 @@
+#include "analyzer/errors/clang_errors.hpp"
+
+namespace clport {
+namespace {
+
+using namespace clang;
+
+bool check_error(Lint& lint, const ClangDiagnostic& error) {
+    if (error.id == diag::err_bad_kernel_param_type) {
+        // For a half, the fault is that cl_khr_fp16 is not enabled.
+        return !is_about_half(error) &&
+               report_as_worded(lint, error, "pass a type of fixed size, such as int, ulong or float");
+    }
+    return report_as_worded(lint, error,
+                            error.id == diag::err_kernel_arg_address_space
+                                ? "write __global before the type"
+                                : "pass each buffer as an argument of its own, and offsets for pointers");
+}
+
+void check_half(Lint& lint, const ParmVarDecl& parameter) {
+    if (parameter.isInvalidDecl() || !parameter.getType()->isHalfType() || !is_kernel(*lint.function()) ||
+        lint.version() >= 200)
+        return;
+    Finding& finding =
+        lint.report(parameter.getLocation(), "OpenCL C 1.2 forbids a half as a kernel's argument, and some "
+                                             "drivers with cl_khr_fp16 refuse it");
+    finding.severity = Severity::warning;
+    finding.hint = "pass a float, and convert it in the kernel";
+}
+
+const Rule rule("kernel-argument", Severity::error,
+                {on_diagnostics({diag::err_bad_kernel_param_type, diag::err_record_with_pointers_kernel_param,
+                                 diag::err_opencl_ptrptr_kernel_param, diag::err_kernel_arg_address_space},
+                                check_error),
+                 on(check_half)});
+
+} // namespace
+} // namespace clport

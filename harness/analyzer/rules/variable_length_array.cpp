@@ -1,0 +1,56 @@
+#include "analyzer/errors/clang_errors.hpp"
+
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+using namespace clang;
+
+const char* const hint = "give the size by #define, an enum or -D";
+
+/// Null where the expression is an integer constant by the rules of C.
+const VarDecl* variable_in(const Stmt& node) {
+    if (const auto* reference = dyn_cast<DeclRefExpr>(&node))
+        return dyn_cast<VarDecl>(reference->getDecl());
+    if (isa<UnaryExprOrTypeTraitExpr>(node))
+        return nullptr;
+    for (const Stmt* child : node.children()) {
+        if (const VarDecl* variable = child != nullptr ? variable_in(*child) : nullptr)
+            return variable;
+    }
+    return nullptr;
+}
+
+void check_size(Lint& lint, const TypeLoc& type) {
+    const auto array = type.getAs<ConstantArrayTypeLoc>();
+    const VarDecl* variable = array && array.getSizeExpr() != nullptr ? variable_in(*array.getSizeExpr()) : nullptr;
+    if (variable == nullptr)
+        return;
+    Finding& finding =
+        lint.report(array.getLBracketLoc(),
+                    fmt::format("{} is a variable, even if const, so some compilers, such as Apple's, refuse "
+                                "this as an array of variable length",
+                                name_of(*variable)));
+    finding.severity = Severity::warning;
+    finding.hint = hint;
+    lint.note(finding, variable->getLocation(), "declared here");
+}
+
+void check_member(Lint& lint, const FieldDecl& field) {
+    if (field.getType()->isIncompleteArrayType())
+        lint.report(field.getLocation(), "OpenCL C forbids a member that is an array with no size").hint = hint;
+}
+
+bool check_error(Lint& lint, const ClangDiagnostic& error) {
+    return report_as_worded(lint, error, hint);
+}
+
+const Rule rule("variable-length-array", Severity::error,
+                {on(check_size), on(check_member),
+                 on_diagnostics({diag::err_opencl_vla, diag::err_vla_decl_in_file_scope,
+                                 diag::err_typecheck_field_variable_size},
+                                check_error)});
+
+} // namespace
+} // namespace clport

@@ -1,0 +1,22 @@
+#include "analyzer/rule.hpp"
+
+#include <clang/Basic/DiagnosticLex.h>
+
+namespace clport {
+namespace {
+
+using namespace clang;
+
+bool check(Lint& lint, const ClangDiagnostic& warning) {
+    if (lint.version() < 300)
+        lint.report(warning.location,
+                    "variadic macros are not part of OpenCL C before 3.0, and some compilers refuse them")
+            .hint = "write one macro for each number of arguments";
+    return true;
+}
+
+const Rule rule("variadic-macro", Severity::error,
+                {on_diagnostics({diag::ext_pp_opencl_variadic_macros, diag::ext_named_variadic_macro}, check)});
+
+} // namespace
+} // namespace clport

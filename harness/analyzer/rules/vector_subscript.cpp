@@ -1,0 +1,32 @@
+#include "analyzer/rule.hpp"
+
+#include <clang/Basic/DiagnosticSema.h>
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+using namespace clang;
+
+void check_subscript(Lint& lint, const ArraySubscriptExpr& subscript) {
+    const auto* vector = subscript.getLHS()->getType()->getAs<ExtVectorType>();
+    if (vector == nullptr)
+        return;
+    const std::optional<std::int64_t> index = constant_integer(*subscript.getRHS(), lint.ast());
+    lint.report(subscript.getRBracketLoc(), "OpenCL C has no [] on vectors, and compilers not built on Clang refuse it")
+        .hint = index && *index >= 0 && *index < vector->getNumElements()
+                    ? fmt::format("write .s{:x}", *index)
+                    : "store the vector into an array with vstore, and index that";
+}
+
+bool check_colour(Lint& lint, const ClangDiagnostic& warning) {
+    lint.report(warning.location, "the components r, g, b and a exist only from OpenCL C 3.0 on").hint =
+        "write x, y, z and w";
+    return true;
+}
+
+const Rule rule("vector-subscript", Severity::error,
+                {on(check_subscript), on_diagnostics({diag::ext_opencl_ext_vector_type_rgba_selector}, check_colour)});
+
+} // namespace
+} // namespace clport

@@ -1,0 +1,120 @@
+#include "analyzer/builtin_names.hpp"
+#include "analyzer/errors/clang_errors.hpp"
+#include "analyzer/errors/root_errors.hpp"
+#include "analyzer/feature_uses.hpp"
+#include "analyzer/written_text.hpp"
+
+#include <clang/AST/Attr.h>
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+using namespace clang;
+
+/// One finding for each extension, or for each name whose extension is not known.
+struct Findings {
+    std::map<std::string, Finding*> by_extension;
+};
+
+bool is_of_vendor(const Target& target, const std::string& vendor) {
+    static const std::map<std::string, std::string> long_names{
+        {"nv", "nvidia"}, {"qcom", "qualcomm"}, {"img", "imagination"}};
+    const Strings extensions = target.extensions.value_or(Strings{});
+    const std::string name = lower(target.vendor.value_or(""));
+    return contains(words(name), long_names.contains(vendor) ? long_names.at(vendor) : vendor) ||
+           std::any_of(extensions.begin(), extensions.end(),
+                       [&](const std::string& each) { return vendor_of(each) == vendor; });
+}
+
+void report(Lint& lint, SourceLocation location, const std::string& name, Severity severity) {
+    const std::string extension = extension_of(name);
+    Finding*& finding = lint.shared<Findings>().by_extension[extension.empty() ? name : extension];
+    if (finding != nullptr) {
+        finding->severity = std::min(finding->severity, severity);
+        lint.also_at(*finding, location);
+        return;
+    }
+    finding =
+        &lint.report(location, extension.empty() ? name + " exists only in one vendor's compiler"
+                                                 : fmt::format("{} needs {}, a vendor's extension", name, extension));
+    finding->severity = severity;
+    finding->hint = "guard it with an #if on that vendor's macro, and add plain OpenCL C for the rest";
+    if (extension.empty())
+        return;
+    finding->hint =
+        fmt::format("guard it with #ifdef {}, or add {} to clport.toml", extension, requires_line(lint, {extension}));
+    add_once(lint.answer().offered_requirements, extension);
+}
+
+/// Whether the name stands under an #if on a macro that only this target's driver defines.
+bool is_in_vendor_branch(Lint& lint, SourceLocation location) {
+    for (const Strings& tested : lint.shared<WrittenText>().tests_around(location)) {
+        for (const std::string& name : tested) {
+            if (is_feature_macro(name) && !vendor_of(name).empty() && has_feature(lint.target(), name) == true)
+                return true;
+            for (const std::string& define : lint.target().defines) {
+                if (split(define, '=').front() == name)
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool check_name(Lint& lint, const ClangDiagnostic& error) {
+    const std::string name = error.id == diag::warn_builtin_unknown ? error.names.front() : undeclared_name(error);
+    const std::string vendor = vendor_of(name);
+    const Target& target = lint.target();
+    const bool may_be_builtin =
+        vendor.empty() ? lower(name) == name && is_in_vendor_branch(lint, error.location) && !is_standard_name(name)
+                       : is_of_vendor(target, vendor) || (!target.vendor && !target.extensions);
+    if ((vendor.empty() && !may_be_builtin) || lint.shared<WrittenText>().declarations().contains(name))
+        return false;
+    const std::string extension = extension_of(name);
+    if (!may_be_builtin || (!extension.empty() && has_feature(target, extension) == false))
+        report(lint, error.location, name, Severity::error);
+    else if (lint.answer().unchecked.empty())
+        lint.answer().unchecked =
+            fmt::format("clport does not know {}, which may be this vendor's built-in; a target file "
+                        "can name its header as `declarations`",
+                        name);
+    lint.shared<UnclaimedErrors>().causes.push_back(&error);
+    return true;
+}
+
+void check_attribute(Lint& lint, SourceLocation location, const std::string& name) {
+    const std::string vendor = vendor_of(name);
+    if (!vendor.empty() && !is_of_vendor(lint.target(), vendor) && lint.target().extensions)
+        report(lint, location, name, Severity::warning);
+}
+
+bool check_unknown_attribute(Lint& lint, const ClangDiagnostic& warning) {
+    check_attribute(lint, warning.location, lint.parse().spelling(warning.location));
+    return true;
+}
+
+void check_kernel(Lint& lint, const FunctionDecl& function) {
+    if (const auto* attribute = function.getAttr<OpenCLIntelReqdSubGroupSizeAttr>())
+        check_attribute(lint, attribute->getLocation(), "intel_reqd_sub_group_size");
+}
+
+void check_clang_builtin(Lint& lint, const CallExpr& call) {
+    const std::string_view name = builtin_name(call);
+    const SourceLocation location = call.getExprLoc();
+    if (!name.starts_with("__builtin_") || !lint.parse().is_written_by_user(location) ||
+        lint.shared<WrittenText>().is_conditional(location))
+        return;
+    Finding& finding = lint.report(location, fmt::format("{} exists only in compilers built on Clang", name));
+    finding.severity = Severity::warning;
+    finding.hint = "write OpenCL C's own function, or guard it with #ifdef __clang__";
+}
+
+const Rule rule("vendor-builtin", Severity::error,
+                {on_diagnostics(undeclared_name_errors(), check_name),
+                 on_diagnostics({diag::warn_builtin_unknown}, check_name),
+                 on_diagnostics({diag::warn_unknown_attribute_ignored}, check_unknown_attribute), on(check_kernel),
+                 on(check_clang_builtin)});
+
+} // namespace
+} // namespace clport

@@ -1,0 +1,31 @@
+#include "analyzer/rule.hpp"
+
+#include <clang/AST/Attr.h>
+#include <fmt/format.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace clport {
+namespace {
+
+using namespace clang;
+
+void check(Lint& lint, const FunctionDecl& kernel) {
+    const std::optional<std::uint64_t> limit = lint.target().max_work_group_size;
+    const auto* required = kernel.getAttr<ReqdWorkGroupSizeAttr>();
+    if (!limit || required == nullptr || !kernel.doesThisDeclarationHaveABody())
+        return;
+    const auto size = llvm::SaturatingMultiply<std::uint64_t>(std::uint64_t{required->getXDim()} * required->getYDim(),
+                                                              required->getZDim());
+    if (size <= *limit)
+        return;
+    Finding& finding = lint.report(required->getLocation(),
+                                   fmt::format("work-groups of {} are required, and the limit is {}", size, *limit));
+    finding.hint = "require fewer, or choose the size by -D for each device";
+    if (lint.parse().place_of_use(kernel.getLocation()).line != lint.parse().place_of_use(required->getLocation()).line)
+        lint.note(finding, kernel.getLocation(), fmt::format("{} cannot be launched", name_of(kernel)));
+}
+
+const Rule rule("work-group-size", Severity::error, {on(check)});
+
+} // namespace
+} // namespace clport

@@ -1,0 +1,140 @@
+#include "analyzer/written_text.hpp"
+
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Lexer.h>
+
+#include <span>
+
+namespace clport {
+namespace {
+
+using Word = WrittenText::Word;
+
+/// The words of a file, and the index at which each line starts, then their count.
+std::pair<std::vector<Word>, std::vector<std::size_t>> read_words(const Parse& parse, clang::FileID id) {
+    const clang::SourceManager& sources = parse.sources();
+    clang::Lexer lexer(id, sources.getBufferOrFake(id), sources, parse.ast().getLangOpts());
+    std::vector<Word> words;
+    std::vector<std::size_t> line_starts;
+    clang::Token token{};
+    for (lexer.LexFromRawLexer(token); token.isNot(clang::tok::eof); lexer.LexFromRawLexer(token)) {
+        if (token.isAtStartOfLine())
+            line_starts.push_back(words.size());
+        words.push_back({{lexer.getBufferLocation() - token.getLength(), token.getLength()},
+                         token.getLocation(),
+                         token.is(clang::tok::raw_identifier)});
+    }
+    line_starts.push_back(words.size());
+    return {std::move(words), std::move(line_starts)};
+}
+
+/// `#ifndef NAME` and then `#define NAME`: an include guard, or a default value.
+bool defines_what_it_tests(std::span<const Word> from) {
+    return from.size() > 5 && from[1].text == "ifndef" && from[4].text == "define" && from[5].text == from[2].text;
+}
+
+bool looks_declared(std::span<const Word> words, std::size_t index) {
+    static const Strings not_types =
+        clport::words("return else case goto sizeof do if elif ifdef ifndef defined undef "
+                      "include pragma unroll error warning const volatile static inline "
+                      "global local constant private __global __local __constant __private");
+    static const Strings before_types =
+        clport::words("; { } typedef const global local constant __global __local __constant");
+    const Word& before = words[index - 1];
+    if (before.text == "define")
+        return true;
+    if (index < 3 || !contains("=;,[()", words[index + 1].text) || words[index - 2].text == "define")
+        return false;
+    if (before.text == "*")
+        return words[index - 2].is_name && contains(before_types, words[index - 3].text);
+    return before.text == "}" ? words[index + 1].text == ";" : before.is_name && !contains(not_types, before.text);
+}
+
+} // namespace
+
+const WrittenText::File& WrittenText::file(clang::FileID id) {
+    const auto [entry, is_new] = files_.try_emplace(id);
+    File& file = entry->second;
+    if (!is_new)
+        return file;
+    std::vector<std::size_t> starts;
+    std::tie(file.words, starts) = read_words(parse_, id);
+    int current = -1;
+    for (std::size_t number = 0; number + 1 < starts.size(); ++number) {
+        const std::span<Word> rest = std::span(file.words).subspan(starts[number]);
+        const std::span<Word> line = rest.first(starts[number + 1] - starts[number]);
+        const std::string_view directive = line.size() > 1 && line[0].text == "#" ? line[1].text : "";
+        if (directive.starts_with("if")) {
+            file.conditionals.push_back({current, {}});
+            current = static_cast<int>(file.conditionals.size()) - 1;
+        }
+        const bool tests =
+            (directive.starts_with("if") || directive.starts_with("elif")) && !defines_what_it_tests(rest);
+        for (Word& word : line) {
+            word.conditional = current;
+            if (tests && current >= 0 && word.is_name && &word != &line[1] && word.text != "defined")
+                add_once(file.conditionals[current].tested, std::string(word.text));
+        }
+        if (directive == "endif" && current >= 0)
+            current = file.conditionals[current].outer;
+    }
+    return file;
+}
+
+std::pair<const WrittenText::File*, std::ptrdiff_t> WrittenText::find(clang::SourceLocation location) {
+    location = parse_.user_location(location);
+    if (!parse_.is_written_by_user(location))
+        return {nullptr, 0};
+    location = parse_.sources().getSpellingLoc(location);
+    const File& found = file(parse_.sources().getFileID(location));
+    const auto after = std::partition_point(found.words.begin(), found.words.end(),
+                                            [&](const Word& word) { return !(location < word.location); });
+    return {after == found.words.begin() ? nullptr : &found, after - found.words.begin() - 1};
+}
+
+Word WrittenText::word_near(clang::SourceLocation location, int distance) {
+    const auto [found, index] = find(location);
+    const std::ptrdiff_t wanted = index + distance;
+    return found != nullptr && wanted >= 0 && wanted < std::ssize(found->words) ? found->words[wanted] : Word{};
+}
+
+std::vector<Strings> WrittenText::tests_around(clang::SourceLocation location) {
+    std::vector<Strings> tests;
+    const auto [found, index] = find(location);
+    for (int at = found != nullptr ? found->words[index].conditional : -1; at >= 0;
+         at = found->conditionals[at].outer) {
+        if (!found->conditionals[at].tested.empty())
+            tests.push_back(found->conditionals[at].tested);
+    }
+    return tests;
+}
+
+bool WrittenText::is_conditional(clang::SourceLocation location) {
+    return !tests_around(location).empty() || !tests_around(parse_.sources().getExpansionLoc(location)).empty();
+}
+
+bool WrittenText::is_tested(std::string_view name) {
+    for (const clang::FileID id : parse_.user_files()) {
+        for (const Conditional& conditional : file(id).conditionals) {
+            if (contains(conditional.tested, name))
+                return true;
+        }
+    }
+    return false;
+}
+
+const std::map<std::string_view, std::vector<clang::SourceLocation>>& WrittenText::declarations() {
+    if (declarations_)
+        return *declarations_;
+    declarations_.emplace();
+    for (const clang::FileID id : parse_.user_files()) {
+        const std::vector<Word>& words = file(id).words;
+        for (std::size_t index = 1; index + 1 < words.size(); ++index) {
+            if (words[index].is_name && looks_declared(words, index))
+                (*declarations_)[words[index].text].push_back(words[index].location);
+        }
+    }
+    return *declarations_;
+}
+
+} // namespace clport
