@@ -24,7 +24,7 @@ bool check_error(Lint& lint, const ClangDiagnostic& error) {
 const Rule rule("inline-assembly", Severity::error,
                 {on(check_statement),
                  on_diagnostics({diag::err_asm_unknown_register_name, diag::err_asm_invalid_input_constraint,
-                                 diag::err_asm_invalid_output_constraint, diag::err_asm_invalid_escape},
+                                 diag::err_asm_invalid_output_constraint},
                                 check_error)});
 
 } // namespace
