@@ -110,9 +110,9 @@ bool is_defined_by_user(const Options& options, const std::string& name) {
 std::string stand_ins(const Compilation& compilation) {
     std::string text;
     const auto replace = [&](const std::string& name, const std::string& declaration) {
-        if (!is_defined_by_user(compilation.options, name) &&
-            !contains(compilation.source.text, "float " + name + " ="))
-            text += fmt::format("#undef {}\n{}\n", name, declaration);
+        const bool is_declared = contains(compilation.source.text, "float " + name + " =");
+        if (!is_defined_by_user(compilation.options, name))
+            text += fmt::format("#undef {}\n{}\n", name, is_declared ? "" : declaration);
     };
     if (language_version(compilation) < 200)
         replace("NULL", "enum { NULL };");
@@ -139,7 +139,7 @@ std::string restored_macros(const Options& options) {
     return text;
 }
 
-ParseInput program_input(const Compilation& compilation) {
+ParseInput program_input(const Compilation& compilation, std::string_view header) {
     const int version = language_version(compilation) != 0 ? language_version(compilation) : 300;
     const std::set<std::string> on = abilities(compilation);
     ParseInput input;
@@ -148,7 +148,7 @@ ParseInput program_input(const Compilation& compilation) {
                        "-triple",
                        compilation.target.address_bits == 32 ? "spir" : "spir64",
                        fmt::format("-cl-std=CL{}.{}", version / 100, version / 10 % 10),
-                       "-finclude-default-header",
+
                        "-cl-ext=-all"};
     for (const std::string& name : on)
         input.arguments.back() += ",+" + name;
@@ -159,7 +159,10 @@ ParseInput program_input(const Compilation& compilation) {
     input.options = {compilation.options.include, driver_macros(compilation, on), {}};
     append(input.options.macros, compilation.options.macros);
     input.source = compilation.source;
-    input.preamble = stand_ins(compilation) + restored_macros(compilation.options);
+    // Not all drivers let a kernel include them.
+    input.offers_clang_headers = false;
+    input.preamble = fmt::format("#include \"{}/{}\"\n", resource_headers(), header) + stand_ins(compilation) +
+                     restored_macros(compilation.options);
     if (!compilation.target.declarations.empty())
         input.preamble += fmt::format("#include \"{}\"\n", compilation.target.declarations);
     return input;
@@ -198,14 +201,15 @@ const Strings& double_macros() {
 
 std::unique_ptr<Parse> parse_program(const Compilation& compilation,
                                      const std::function<void(clang::CompilerInstance&)>& prepare) {
-    ParseInput input = program_input(compilation);
+    ParseInput input = program_input(compilation, "opencl-c-base.h");
     input.prepare = prepare;
     input.arguments.emplace_back("-fdeclare-opencl-builtins");
-    auto parse = std::make_unique<Parse>(input);
+    auto parse = std::make_unique<Parse>(std::move(input));
     if (!misses_intel_builtin(*parse) || !may_use(compilation, "cl_intel_subgroups"))
         return parse;
     // Intel's built-ins are only in the full header, which takes thirty times as long.
-    input.arguments.pop_back();
+    input = program_input(compilation, "opencl-c.h");
+    input.prepare = prepare;
     return std::make_unique<Parse>(std::move(input));
 }
 

@@ -68,23 +68,25 @@ bool check_keyword(Lint& lint, const ClangDiagnostic& error) {
            claim(lint, error, requirement_of(word), word);
 }
 
-bool points_to_long(const Lint& lint, QualType type) {
-    return type->isPointerType() && type->getPointeeType()->isIntegerType() &&
-           lint.ast().getTypeSize(type->getPointeeType()) == 64;
+bool check_overload(Lint& lint, const ClangDiagnostic& error) {
+    const std::string& name = error.names.front();
+    const std::vector<QualType> types = argument_types(lint, error);
+    if (types.empty())
+        return false;
+    if (const std::string extension = atomics_extension(lint, name, types.front()); !extension.empty())
+        return claim(lint, error, extension, name + " on 64 bits");
+    const bool lacks_scope =
+        name.starts_with("atomic_") && name.ends_with("_explicit") && type_name(types.back()) != "memory_scope";
+    return lacks_scope && claim(lint, error, "__opencl_c_atomic_scope_device", name + " with no scope");
 }
 
-bool check_overload(Lint& lint, const ClangDiagnostic& error) {
-    static const Strings extended = words("atom_min atom_max atom_and atom_or atom_xor");
-    const std::string& name = error.names.front();
-    const std::vector<QualType> types = unmatched_types(error);
-    if (name.starts_with("atom_") &&
-        std::any_of(types.begin(), types.end(), [&](QualType type) { return points_to_long(lint, type); }))
-        return claim(lint, error,
-                     contains(extended, name) ? "cl_khr_int64_extended_atomics" : "cl_khr_int64_base_atomics",
-                     name + " on 64 bits");
-    if (name.starts_with("atomic_") && name.ends_with("_explicit") && types.empty())
-        return claim(lint, error, "__opencl_c_atomic_scope_device", name + " with no scope");
-    return false;
+void check_narrow_atomic(Lint& lint, const CallExpr& call) {
+    const Expr* pointer = pointer_of_other_type(call);
+    if (pointer == nullptr)
+        return;
+    const std::string name(builtin_name(call));
+    if (const std::string extension = atomics_extension(lint, name, pointer->getType()); !extension.empty())
+        lint.shared<FeatureUses>().add(extension, call.getExprLoc(), name + " on 64 bits");
 }
 
 bool keep_pragma(Lint& lint, const ClangDiagnostic& warning) {
@@ -160,7 +162,8 @@ std::vector<Hook> feature_use_hooks() {
             on_diagnostics({diag::err_opencl_unknown_type_specifier, diag::err_opencl_invalid_read_write,
                             diag::err_blocks_disable},
                            check_keyword),
-            on_diagnostics({diag::err_ovl_no_viable_function_in_call}, check_overload),
+            on_diagnostics(overload_errors(), check_overload),
+            on(check_narrow_atomic),
             on_diagnostics({diag::warn_pragma_unsupported_extension, diag::warn_pragma_unknown_extension}, keep_pragma),
             on(check_type),
             on(check_atomic)};

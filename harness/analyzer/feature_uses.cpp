@@ -1,5 +1,6 @@
 #include "analyzer/feature_uses.hpp"
 
+#include "analyzer/dialect.hpp"
 #include "analyzer/doubles.hpp"
 #include "analyzer/errors/root_errors.hpp"
 
@@ -21,6 +22,16 @@ bool FeatureUses::claim(Lint& lint, const std::string& requirement, const ClangD
     if (requirement == "cl_khr_fp64")
         lint.shared<MissingDoubles>().uses.push_back(error.location);
     return true;
+}
+
+std::string atomics_extension(const Lint& lint, std::string_view function, clang::QualType pointer) {
+    static const Strings extended = words("atom_min atom_max atom_and atom_or atom_xor");
+    const clang::Type* value = pointer->getPointeeOrArrayElementType();
+    if (!function.starts_with("atom_") || !value->isIntegerType() || lint.ast().getTypeSize(value) != 64)
+        return {};
+    const char* extension =
+        contains(extended, function) ? "cl_khr_int64_extended_atomics" : "cl_khr_int64_base_atomics";
+    return may_use(lint.compilation(), extension) ? "" : extension;
 }
 
 std::string requires_line(const Lint& lint, const Strings& requirements) {

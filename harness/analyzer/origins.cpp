@@ -80,21 +80,25 @@ const Expr& bare(const Expr& expression) {
 std::vector<Origin> origins_of(Lint& lint, const Expr& expression) {
     std::vector<Origin> origins;
     std::set<const Expr*> seen;
+    bool has_passed_variable = false;
     for (std::vector<Origin> open{{&expression}}; !open.empty();) {
-        const auto [written, is_negated] = open.back();
+        const auto [written, is_negated, may_be_ruled_out] = open.back();
         open.pop_back();
         const Expr& next = bare(*written);
         if (next.containsErrors() || !seen.insert(&next).second)
             continue;
         if (const auto* sign = dyn_cast<UnaryOperator>(&next); sign != nullptr && sign->getOpcode() == UO_Minus) {
-            open.push_back({sign->getSubExpr(), !is_negated});
+            open.push_back({sign->getSubExpr(), !is_negated, may_be_ruled_out});
             continue;
         }
         const std::vector<const Expr*> sources = sources_of(lint, next);
         if (sources.empty())
-            origins.push_back({&next, is_negated});
+            origins.push_back({&next, is_negated, may_be_ruled_out});
+        const bool is_choice =
+            isa_and_nonnull<ParmVarDecl>(named_by(next)) || (has_passed_variable && sources.size() > 1);
+        has_passed_variable = has_passed_variable || isa<DeclRefExpr>(next);
         for (const Expr* source : sources)
-            open.push_back({source, is_negated});
+            open.push_back({source, is_negated, may_be_ruled_out || is_choice});
     }
     return origins;
 }

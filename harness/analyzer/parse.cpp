@@ -42,13 +42,15 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> with_memory_files(const ParseInp
 }
 
 /// The user's options go in as data, so that none can be taken for a flag.
-void apply_options(clang::CompilerInvocation& invocation, const Options& options) {
+void apply_options(clang::CompilerInvocation& invocation, const ParseInput& input) {
+    const Options& options = input.options;
     clang::HeaderSearchOptions& search = invocation.getHeaderSearchOpts();
     search.UseBuiltinIncludes = search.UseStandardSystemIncludes = search.UseStandardCXXIncludes = false;
     for (const std::string& folder : options.include)
         search.AddPath(folder, clang::frontend::Angled, false, true);
-    for (const std::string& folder : {header_folder, resource_headers()})
-        search.AddPath(folder, clang::frontend::System, false, true);
+    search.AddPath(header_folder, clang::frontend::System, false, true);
+    if (input.offers_clang_headers)
+        search.AddPath(resource_headers(), clang::frontend::System, false, true);
 
     clang::PreprocessorOptions& preprocessor = invocation.getPreprocessorOpts();
     for (const std::string& macro : options.macros) {
@@ -107,7 +109,7 @@ void Parse::State::configure() {
         arguments.push_back(argument.c_str());
     compiler.createDiagnostics(&diagnostics, false);
     require(clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments, compiler.getDiagnostics()));
-    apply_options(compiler.getInvocation(), input.options);
+    apply_options(compiler.getInvocation(), input);
     // Made again, since only now are the warning flags known.
     compiler.createDiagnostics(&diagnostics, false);
     // The parse goes on after a missing header, so that all of them can be named at once.

@@ -29,6 +29,8 @@ struct ParseInput {
     std::string preamble;
     /// System headers that exist only in memory, by the name that includes them. They hide Clang's own.
     std::map<std::string, std::string> headers;
+    /// Whether <stdint.h> and Clang's other headers can be included.
+    bool offers_clang_headers = true;
     /// Called once the preprocessor exists and before it reads anything, to add callbacks or turn on warnings.
     std::function<void(clang::CompilerInstance&)> prepare;
 };

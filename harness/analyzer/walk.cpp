@@ -1,5 +1,6 @@
 // The one walk of the syntax tree that feeds all rules.
 
+#include "analyzer/errors/clang_errors.hpp"
 #include "analyzer/errors/root_errors.hpp"
 #include "analyzer/findings.hpp"
 #include "analyzer/rule.hpp"
@@ -97,6 +98,8 @@ void Walk::statement(const Stmt* statement) {
             hook->statement(lint_, *statement);
         }
     }
+    if (const auto* failed = dyn_cast<RecoveryExpr>(statement); failed != nullptr && !failed->subExpressions().empty())
+        lint_.shared<FailedCalls>().by_location[failed->getBeginLoc()] = failed;
     lint_.ancestors_.push_back(statement);
     children(*statement);
     lint_.ancestors_.pop_back();

@@ -38,13 +38,44 @@ bool follows_syntax_error(const Lint& lint, const ClangDiagnostic& error) {
     return std::any_of(lint.parse().diagnostics().data(), &error, is_syntax_error);
 }
 
-std::vector<clang::QualType> unmatched_types(const ClangDiagnostic& error) {
+const std::vector<unsigned>& overload_errors() {
+    static const std::vector<unsigned> ids{diag::err_ovl_ambiguous_call, diag::err_ovl_no_viable_function_in_call};
+    return ids;
+}
+
+std::vector<clang::QualType> argument_types(Lint& lint, const ClangDiagnostic& error) {
+    const auto& calls = lint.shared<FailedCalls>().by_location;
     std::vector<clang::QualType> types;
-    for (const ClangDiagnostic& note : error.notes) {
-        if (!note.types.empty() && !note.types.front().isNull())
-            add_once(types, note.types.front());
+    if (const auto call = calls.find(error.location); call != calls.end()) {
+        for (const clang::Expr* argument : call->second->subExpressions().drop_front())
+            types.push_back(argument->getType()->isArrayType() ? lint.ast().getArrayDecayedType(argument->getType())
+                                                               : argument->getType());
     }
     return types;
+}
+
+std::string call_in_types(Lint& lint, const ClangDiagnostic& error) {
+    Strings names;
+    for (const clang::QualType type : argument_types(lint, error))
+        names.push_back(type_name(type));
+    return error.names.front() + (names.empty() ? "" : "(" + join(names, ", ") + ")");
+}
+
+const clang::Expr* pointer_of_other_type(const clang::CallExpr& call) {
+    for (const clang::Expr* argument : call.arguments()) {
+        if (!argument->getType()->isPointerType() || !llvm::isa<clang::ImplicitCastExpr>(argument))
+            continue;
+        const clang::Expr* written = argument->IgnoreParenImpCasts();
+        const clang::Type* given = written->getType()->getPointeeOrArrayElementType()->getUnqualifiedDesugaredType();
+        const clang::Type* taken = argument->getType()->getPointeeType()->getUnqualifiedDesugaredType();
+        if (given == taken || !taken->isArithmeticType() || !given->isArithmeticType() ||
+            written->getType()->isIntegerType() || builtin_name(call).empty())
+            continue;
+        const clang::ASTContext& ast = call.getDirectCallee()->getASTContext();
+        if (given->isIntegerType() != taken->isIntegerType() || ast.getTypeSize(given) != ast.getTypeSize(taken))
+            return written;
+    }
+    return nullptr;
 }
 
 bool report_as_worded(Lint& lint, const ClangDiagnostic& error, std::string hint) {

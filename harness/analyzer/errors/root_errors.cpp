@@ -57,6 +57,11 @@ bool may_come_from_macro(const ClangDiagnostic& error) {
     return is_syntax_error(error) || contains(ids, error.id);
 }
 
+/// An atomic function on a type that it does not take fits all overloads equally badly, and no cast cures it.
+bool is_ambiguous(const ClangDiagnostic& error) {
+    return error.id == diag::err_ovl_ambiguous_call && !error.names.front().starts_with("atom");
+}
+
 RootError classify(Lint& lint, const ClangDiagnostic& error, std::size_t functions) {
     RootError root{Kind::other, &error, error.location, undeclared_name(error), {}};
     if (error.id == diag::err_pp_hash_error)
@@ -78,15 +83,15 @@ RootError classify(Lint& lint, const ClangDiagnostic& error, std::size_t functio
     }
     if (is_syntax_error(error))
         root.kind = Kind::syntax;
-    else if (error.id == diag::err_ovl_ambiguous_call || error.id == diag::err_ovl_no_viable_function_in_call)
-        root.kind = Kind::overload;
+    else if (contains(overload_errors(), error.id))
+        root.kind = is_ambiguous(error) ? Kind::ambiguous_call : Kind::unmatched_call;
     return root;
 }
 
 bool derails(Lint& lint, const RootError& root) {
     if (root.kind == Kind::undeclared_name)
         return root.error->id == diag::err_unknown_typename || is_used_as_type(lint, root.location);
-    return root.kind != Kind::other && root.kind != Kind::overload;
+    return root.kind != Kind::other && root.kind != Kind::ambiguous_call && root.kind != Kind::unmatched_call;
 }
 
 } // namespace

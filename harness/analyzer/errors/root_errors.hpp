@@ -15,7 +15,16 @@ struct UnclaimedErrors {
 };
 
 struct RootError {
-    enum class Kind { configuration, requirement, keyword_as_name, undeclared_name, syntax, overload, other };
+    enum class Kind {
+        configuration,
+        requirement,
+        keyword_as_name,
+        undeclared_name,
+        syntax,
+        ambiguous_call,
+        unmatched_call,
+        other
+    };
 
     Kind kind = Kind::other;
     const ClangDiagnostic* error = nullptr;

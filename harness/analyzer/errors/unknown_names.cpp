@@ -90,7 +90,8 @@ Lack lack_of_branch(Lint& lint, clang::SourceLocation location) {
 
 Lack lack_of_name(Lint& lint, const std::string& name, clang::SourceLocation use, std::size_t functions) {
     WrittenText& text = lint.shared<WrittenText>();
-    if (const auto found = text.declarations().find(name); found != text.declarations().end()) {
+    const auto found = text.declarations().find(name);
+    if (found != text.declarations().end() && found->second != std::vector{use}) {
         // One that is declared outside any #if is only out of scope, or lost to an earlier error.
         const bool is_in_branches = std::all_of(found->second.begin(), found->second.end(),
                                                 [&](clang::SourceLocation each) { return text.is_conditional(each); });

@@ -1,7 +1,7 @@
 #include "analyzer/doubles.hpp"
+#include "analyzer/errors/clang_errors.hpp"
 #include "analyzer/errors/root_errors.hpp"
 
-#include <clang/Basic/DiagnosticSema.h>
 #include <fmt/format.h>
 
 namespace clport {
@@ -41,12 +41,9 @@ void check_scalar_argument(Lint& lint, const CallExpr& call) {
 }
 
 void check_errors(Lint& lint) {
-    for (const RootError& root : lint.shared<RootErrors>().of_kind(RootError::Kind::overload)) {
-        if (root.error->id == diag::err_ovl_ambiguous_call)
-            lint.report(root.location,
-                        fmt::format("this call of {} fits several overloads equally well", root.error->names.front()))
-                .hint = "cast the arguments to one type that the function takes";
-    }
+    for (const RootError& root : lint.shared<RootErrors>().of_kind(RootError::Kind::ambiguous_call))
+        lint.report(root.location, call_in_types(lint, *root.error) + " fits several overloads equally well").hint =
+            "cast the arguments to one type that the function takes";
 }
 
 const Rule rule("ambiguous-overload", Severity::error, {on(check_scalar_argument), at_end(check_errors)});

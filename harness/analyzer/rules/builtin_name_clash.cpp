@@ -44,7 +44,10 @@ void check_declaration(Lint& lint, const NamedDecl& declaration) {
 }
 
 bool has_builtin_before(const Lint& lint, const ClangDiagnostic& diagnostic) {
-    return diagnostic.notes.empty() || !lint.parse().is_written_by_user(diagnostic.notes.front().location);
+    // Clang declares a built-in function where its name first stands, even in the clashing declaration.
+    const std::string name = lint.parse().spelling(diagnostic.location);
+    return diagnostic.notes.empty() || !lint.parse().is_written_by_user(diagnostic.notes.front().location) ||
+           has_builtin_function(lint.parse(), name);
 }
 
 bool check_error(Lint& lint, const ClangDiagnostic& error) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 namespace clport {
 namespace {
 
@@ -11,6 +13,13 @@ using namespace clang;
 std::vector<llvm::APFloat> values_of(const Lint& lint, const Origin& origin) {
     Expr::EvalResult result;
     std::vector<llvm::APFloat> values;
+    // NAN is such a reinterpreted integer.
+    if (const auto* reinterpreted = dyn_cast<AsTypeExpr>(origin.expression)) {
+        const std::optional<std::int64_t> bits = constant_integer(*reinterpreted->getSrcExpr(), lint.ast());
+        if (bits && reinterpreted->getType()->isSpecificBuiltinType(BuiltinType::Float))
+            values.emplace_back(std::bit_cast<float>(static_cast<std::uint32_t>(*bits)));
+        return values;
+    }
     if (!origin.expression->EvaluateAsRValue(result, lint.ast()))
         return values;
     const unsigned count = result.Val.isVector() ? result.Val.getVectorLength() : 1;
@@ -28,10 +37,18 @@ bool fits(const Lint& lint, const llvm::APFloat& value, QualType integer) {
     return value.convertToInteger(converted, llvm::APFloat::rmTowardZero, &is_exact) != llvm::APFloat::opInvalidOp;
 }
 
+bool has_branch(const FunctionDecl* function) {
+    bool found = false;
+    if (function != nullptr && function->hasBody())
+        for_each_node(*function->getBody(),
+                      [&](const Stmt& node) { found = found || isa<IfStmt, ConditionalOperator, WhileStmt>(node); });
+    return found;
+}
+
 void check_conversion(Lint& lint, const Expr& operand, QualType type) {
     for (const Origin& origin : origins_of(lint, operand)) {
         for (const llvm::APFloat& value : values_of(lint, origin)) {
-            if (fits(lint, value, scalar_of(type)))
+            if (fits(lint, value, scalar_of(type)) || (origin.may_be_ruled_out && has_branch(lint.function())))
                 continue;
             Finding& finding =
                 lint.report(operand.getBeginLoc(),

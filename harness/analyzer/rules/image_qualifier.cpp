@@ -1,4 +1,5 @@
 #include "analyzer/errors/clang_errors.hpp"
+#include "analyzer/written_text.hpp"
 
 #include <fmt/format.h>
 
@@ -28,7 +29,7 @@ bool check_call(Lint& lint, const ClangDiagnostic& error) {
     const bool reads = name.starts_with("read_image");
     if (!reads && !name.starts_with("write_image"))
         return false;
-    const std::vector<QualType> types = unmatched_types(error);
+    const std::vector<QualType> types = argument_types(lint, error);
     const char* wrong = reads ? "__write_only" : "__read_only";
     if (std::none_of(types.begin(), types.end(),
                      [&](QualType type) { return contains(type.getCanonicalType().getAsString(), wrong); }))
@@ -44,7 +45,9 @@ bool check_error(Lint& lint, const ClangDiagnostic& error) {
 }
 
 bool check_access(Lint& lint, const ClangDiagnostic& error) {
-    return report_as_worded(lint, error, "write read_only or write_only once, and only on an image");
+    // Where there are no pipes, this follows from the error for that.
+    return lint.shared<WrittenText>().word_near(error.location, 1).text == "pipe" ||
+           report_as_worded(lint, error, "write read_only or write_only once, and only on an image");
 }
 
 const Rule

@@ -1,6 +1,7 @@
 #include "analyzer/doubles.hpp"
 #include "analyzer/errors/clang_errors.hpp"
 #include "analyzer/errors/root_errors.hpp"
+#include "analyzer/feature_uses.hpp"
 
 #include <fmt/format.h>
 
@@ -8,6 +9,8 @@ namespace clport {
 namespace {
 
 using namespace clang;
+
+const char* const hint = "pass the types, and the address spaces, that the function is defined for";
 
 bool is_for_floats_only(std::string_view name) {
     return name.starts_with("native_") || name.starts_with("half_") || name.starts_with("fast_");
@@ -27,21 +30,21 @@ void check_narrowed(Lint& lint, const CallExpr& call) {
     }
 }
 
-void check_errors(Lint& lint) {
-    for (const RootError& root : lint.shared<RootErrors>().of_kind(RootError::Kind::overload)) {
-        if (root.error->id != diag::err_ovl_no_viable_function_in_call)
-            continue;
-        Strings types;
-        for (const QualType type : unmatched_types(*root.error))
-            add_once(types, type_name(type));
-        Finding& finding = lint.report(
-            root.location, fmt::format("{} has no overload for these arguments", root.error->names.front()));
-        finding.hint =
-            types.empty() ? "check the number of arguments" : "check the argument of type " + join(types, " or ");
-    }
+void check_pointer(Lint& lint, const CallExpr& call) {
+    const Expr* pointer = pointer_of_other_type(call);
+    if (pointer != nullptr && atomics_extension(lint, builtin_name(call), pointer->getType()).empty())
+        lint.report(call.getExprLoc(),
+                    fmt::format("{} has no overload for {}, so compilers refuse it or take the memory for another type",
+                                builtin_name(call), type_name(pointer->getType())))
+            .hint = hint;
 }
 
-const Rule rule("no-such-overload", Severity::error, {on(check_narrowed), at_end(check_errors)});
+void check_errors(Lint& lint) {
+    for (const RootError& root : lint.shared<RootErrors>().of_kind(RootError::Kind::unmatched_call))
+        lint.report(root.location, "there is no overload " + call_in_types(lint, *root.error)).hint = hint;
+}
+
+const Rule rule("no-such-overload", Severity::error, {on(check_narrowed), on(check_pointer), at_end(check_errors)});
 
 } // namespace
 } // namespace clport

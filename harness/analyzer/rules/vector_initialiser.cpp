@@ -20,7 +20,8 @@ void check_comma(Lint& lint, const CastExpr& cast) {
 }
 
 bool check_count(Lint& lint, const ClangDiagnostic& error) {
-    return report_as_worded(lint, error, "give one scalar, or exactly one value for each element");
+    return contains(error.message, "vector") &&
+           report_as_worded(lint, error, "give one scalar, or exactly one value for each element");
 }
 
 /// `float4(a, b, c, d)`, as in shading languages.
@@ -37,7 +38,7 @@ bool check_constructor(Lint& lint, const ClangDiagnostic& error) {
 
 const Rule rule("vector-initialiser", Severity::error,
                 {on(check_comma),
-                 on_diagnostics({diag::err_vector_incorrect_num_initializers,
+                 on_diagnostics({diag::err_vector_incorrect_num_initializers, diag::err_excess_initializers,
                                  diag::err_incorrect_number_of_vector_initializers},
                                 check_count),
                  on_diagnostics({diag::err_unexpected_typedef}, check_constructor)});
