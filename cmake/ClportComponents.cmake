@@ -13,6 +13,10 @@ endfunction()
 function(clport_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
                          $<IF:$<BOOL:${CLPORT_WERROR}>,-Werror,-Wno-error>)
+  # When it optimises, GCC 12 sees overlaps in plain assignments to std::string.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
 endfunction()
 
 # install(), unless clport is part of a project that did not ask for its files.

@@ -3,7 +3,7 @@
 #
 # Writes a script that asks clport for its checks each time ctest starts. The manual is docs/cmake.md.
 
-cmake_policy(VERSION 3.19...3.25)
+cmake_policy(VERSION 3.20...3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/ClportQuote.cmake")
 
 function(_clport_check_arguments)

@@ -1,7 +1,7 @@
 # Runs inside ctest, each time it starts: turns `clport list --json` into tests.
 
 include_guard(GLOBAL)
-cmake_policy(VERSION 3.19...3.25)
+cmake_policy(VERSION 3.20...3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/ClportQuote.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ClportNumbering.cmake")
 

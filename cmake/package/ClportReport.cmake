@@ -1,6 +1,6 @@
 # The tests that run before (-Dstep=start) and after (-Dstep=finish) those of a suite with a REPORT.
 
-cmake_policy(VERSION 3.19...3.25)
+cmake_policy(VERSION 3.20...3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/ClportQuote.cmake")
 
 if(step STREQUAL "start")

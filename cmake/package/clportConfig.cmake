@@ -1,8 +1,8 @@
 # What find_package(clport) gives: the program as clport::clport, and clport_add_tests.
 
-if(CMAKE_VERSION VERSION_LESS 3.19)
+if(CMAKE_VERSION VERSION_LESS 3.20)
   set(clport_FOUND FALSE)
-  set(clport_NOT_FOUND_MESSAGE "clport_add_tests needs CMake 3.19 or later")
+  set(clport_NOT_FOUND_MESSAGE "clport_add_tests needs CMake 3.20 or later")
   return()
 endif()
 
