@@ -37,11 +37,12 @@ std::string reason_of(const Check& check, const KernelStructs& shared, const Str
 
 /// Only a comparison with a host makes a pass. An error in the program is for lint and build to report, but no other
 /// stage reads the host's files.
-Status status_of(const Check& check, const ProbeOutcome& probe) {
+Status status_of(const Check& check, const KernelStructs& shared, const ProbeOutcome& probe) {
     const auto host_is_unknown = [](const LayoutReport& report) {
         return report.verdict == "unchecked" && !report.sides.empty();
     };
-    if (std::ranges::any_of(check.layouts, host_is_unknown) || (!probe.failure.empty() && !probe.is_programs_fault))
+    const auto is_past_a_limit = [&](const FoundStruct& found) { return shared.error.empty() && !found.problem.empty(); };
+    if (std::ranges::any_of(check.layouts, host_is_unknown) || std::ranges::any_of(shared.structs, is_past_a_limit) || (!probe.failure.empty() && !probe.is_programs_fault))
         return Status::error;
     return !probe.failure.empty() || names_with_verdict(check, "agrees").empty() ? Status::skip : Status::pass;
 }
@@ -84,7 +85,7 @@ void layout_stage(const Job& job, Workbench& bench, Check& check) {
     }
     if (std::ranges::count(check.findings, "struct-layout", &Finding::rule) > 0)
         return;
-    check.status = status_of(check, probe);
+    check.status = status_of(check, shared, probe);
     check.reason = reason_of(check, shared, pairings.remarks);
 }
 

@@ -140,18 +140,18 @@ def test_pairs_name_namespaces_instances_and_opaque_fields(clport):
         namespace b { struct Ref { char c; }; template <class T, int N> struct Box { a::Ref ref; T v[N]; }; }
         """,
     )
-    kernel = "typedef struct { char8 mem; int n, m; } R; typedef struct { R ref; T v[2]; } B; __kernel void k(B b) {}"
-    keys = 'host = "host.hpp"\nhost_abis = "x86_64-linux"\nmatrix = { T = ["int", "float"] }\nhost_macros = "T"\n'
+    kernel = "typedef struct { char8 mem; int n, m; } R; typedef struct { R ref; REAL v[2]; } B; __kernel void k(B b) {}"
+    keys = 'host = "host.hpp"\nhost_abis = "x86_64-linux"\nmatrix = { REAL = ["int", "float"] }\nhost_macros = "REAL"\n'
     pairs = 'pair = [{ device = "B", host = "b::Box<%s, 2>" }, { device = "R", host = "a::Ref", opaque = [%s] }]'
 
     def statuses(element, opaque):
         return [check["status"] for check in project(clport, keys + pairs % (element, opaque), kernel).checks()]
 
-    assert statuses("T", '"mem"') == ["pass", "pass"]
+    assert statuses("REAL", '"mem"') == ["pass", "pass"]
     assert statuses("float", '"mem"') == ["fail", "pass"]
-    assert statuses("T", "") == ["fail", "fail"]
+    assert statuses("REAL", "") == ["fail", "fail"]
     assert statuses("Mystery", '"mem"') == ["error", "error"]
-    typo = project(clport, keys + pairs % ("T", '"men"'), kernel)
+    typo = project(clport, keys + pairs % ("REAL", '"men"'), kernel)
     assert (typo.status, "did you mean 'mem'" in typo.err) == (2, True)
 
 

@@ -19,6 +19,16 @@ namespace {
 
 using namespace clang;
 
+/// In `struct S {...} PACKED;` a macro that is not defined declares a variable, and Clang has no complaint.
+std::string undefined_attribute_macro(const Decl& declaration) {
+    const auto* variable = dyn_cast_or_null<VarDecl>(declaration.getNextDeclInContext());
+    if (variable == nullptr || variable->getType()->getAsTagDecl() != &declaration)
+        return "";
+    const std::string name(name_of(*variable));
+    const bool is_attribute = contains(name, "PACK") || contains(name, "ALIGN") || name.starts_with("__");
+    return is_attribute ? name : "";
+}
+
 /// Follows a type to every declaration that has a say in its layout.
 class Soundness {
 public:
@@ -33,6 +43,8 @@ public:
                 return fmt::format("it is nested more than {} structs deep", max_struct_depth);
             if (const ClangDiagnostic* error = error_in(declaration))
                 return describe_error(parse_, *error);
+            if (const std::string macro = undefined_attribute_macro(declaration); !macro.empty())
+                return fmt::format("the macro {} is not defined", macro);
             has_invalid_part_ |= declaration.isInvalidDecl();
             add_parts(declaration);
         }
