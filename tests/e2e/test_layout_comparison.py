@@ -37,7 +37,6 @@ AGREE = {
     "enum": ("enum { A, B } kind; int n;", "enum Kind { A, B } kind; int n;"),
     "enum against int": ("int kind;", "enum class Kind : uint32_t { a } kind;"),
     "half": ("half h; half g;", "cl_half h; uint16_t g;"),
-    "bool on the host": ("uchar flag;", "bool flag;"),
     "union": ("union { int i; float f; } u;", "union { float f; int i; } u;"),
     "anonymous union": ("int a; union { int i; float f; };", "int a; union { int i; float f; };"),
     "union as a view": ("union { float4 v; uint bits[4]; } u;", "cl_float4 u;"),
@@ -53,15 +52,31 @@ AGREE = {
 }
 
 DIFFER = {
-    "vector alignment": ("char a; float2 p;", "char a; float p[2];", f"S.p is at offset 8 in the kernel, but at 4 on {ALL}"),
+    "vector alignment": (
+        "char a; float2 p;",
+        "char a; float p[2];",
+        f"S.p is at offset 8 in the kernel, but at 4 on {ALL}",
+    ),
     "packed on the host": (
         "char a; float2 p;",
         "#pragma pack(1)\ntypedef struct { char a; cl_float2 p; } S;",
         "S.p is at offset 8 in the kernel, but at 1",
     ),
-    "packed in the kernel": ("typedef struct __attribute__((packed)) { char a; int b; } S;", "char a; int b;", "S.b is"),
-    "aligned in the kernel": ("typedef struct { int a; } __attribute__((aligned(16))) S;", "int a;", "S takes 16 bytes"),
-    "MSVC does not align": ("float4 v; float m;", "cl_float4 v; cl_float m;", "32 bytes in the kernel, but 20 on x86_64-msvc"),
+    "packed in the kernel": (
+        "typedef struct __attribute__((packed)) { char a; int b; } S;",
+        "char a; int b;",
+        "S.b is",
+    ),
+    "aligned in the kernel": (
+        "typedef struct { int a; } __attribute__((aligned(16))) S;",
+        "int a;",
+        "S takes 16 bytes",
+    ),
+    "MSVC does not align": (
+        "float4 v; float m;",
+        "cl_float4 v; cl_float m;",
+        "32 bytes in the kernel, but 20 on x86_64-msvc",
+    ),
     "i686 aligns less": ("int a; double b;", "int a; double b;", "but at 4 on i686-linux"),
     "long": ("long a;", "long a;", "a 4-byte integer on i686-linux and x86_64-msvc"),
     "size_t on the host": ("ulong n;", "size_t n;", "on i686-linux"),
@@ -80,11 +95,16 @@ DIFFER = {
     "size of a union": ("union { int i; char c[6]; } u;", "union { int i; char c[4]; } u;", "S.u.c takes 6"),
     "array length": ("char name[6]; int n;", "char name[8]; int n;", "S.name takes 6 bytes"),
     "stride": ("float3 p[4];", "float p[4][3]; float pad[4];", "S.p has a stride of 16 bytes in the kernel, but 12"),
-    "stride of structs": ("struct { float2 a; float b; } e[2];", "struct { float a[2], b; } e[2]; int pad[2];", "stride"),
+    "stride of structs": (
+        "struct { float2 a; float b; } e[2];",
+        "struct { float a[2], b; } e[2]; int pad[2];",
+        "stride",
+    ),
     "end of a huge array": ("float a[100000000];", "float b[99999999]; int c;", "S.a[99999999] is"),
     "field missing": ("int a; short b; short c;", "int a; short b;", "S.c is a 2-byte integer at offset 6"),
     "field added": ("int a;", "int a; int b;", "S takes 4 bytes in the kernel, but 8"),
     "small enum": ("enum { A } kind; int n;", "enum class Kind : uint8_t { a } kind; int n;", "S.kind is"),
+    "bool on the host": ("uchar flag;", "bool flag;", "a 1-byte bool"),
     "bool against int": ("int flag;", "bool flag; char pad[3];", "a 1-byte bool"),
     "pointer on the host": ("ulong p;", "void* p;", "an 8-byte pointer"),
     "bit-fields": ("uint flags;", "unsigned a : 4, b : 28;", "a bit-field"),
@@ -113,7 +133,9 @@ def test_difference_is_named_and_the_suggestion_mends_it(clport, name):
 
     clport.write("shared.h", outcome.check()["layouts"][0]["suggestion"])
     clport.write("k.cl", '#include "shared.h"\n' + KERNEL)
-    mended = clport("layout", "k.cl", "--host", "shared.h", "--no-devices", "--target", "cl1.2-max", "--target", "cl3.0-max")
+    mended = clport(
+        "layout", "k.cl", "--host", "shared.h", "--no-devices", "--target", "cl1.2-max", "--target", "cl3.0-max"
+    )
     assert [(check["status"], check["reason"]) for check in mended.checks()] == [("pass", "")] * 2
 
 

@@ -30,7 +30,10 @@ USES = {
     "pointer to array": ("__kernel void k(__global S (*s)[4]) {}", True),
     "cast": ("__kernel void k(__global char* b) { ((__global S*)(b + 16))->b = 0; }", True),
     "implicit cast": ("__kernel void k(__global void* b) { __global S* s = b; }", True),
-    "cast in a helper": ("void f(__global int* b) { (__global S*)b; } __kernel void k(__global int* b) { f(b); }", True),
+    "cast in a helper": (
+        "void f(__global int* b) { (__global S*)b; } __kernel void k(__global int* b) { f(b); }",
+        True,
+    ),
     "helper never called": ("void f(__global int* b) { (__global S*)b; } __kernel void k() {}", False),
     "private": ("void f(S* s) {} __kernel void k() { S s; char c[8]; f(&s); f((S*)c); }", False),
     "local": ("__kernel void k(__local S* s) { __local S t[4]; }", False),
@@ -50,7 +53,9 @@ def test_only_structs_that_cross_to_the_host_count(clport, name):
 
 def test_every_unshareable_member_is_found_with_no_host(clport):
     members = ["bool a[2]", "__global int* b", "size_t c", "ptrdiff_t d", "intptr_t e", "uintptr_t f", "count g"]
-    clport.write("k.cl", "typedef size_t count; struct S {\n" + ";\n".join(members) + ";};\n__kernel void k(struct S s) {}")
+    clport.write(
+        "k.cl", "typedef size_t count; struct S {\n" + ";\n".join(members) + ";};\n__kernel void k(struct S s) {}"
+    )
     outcome = clport("layout", "--no-devices")
     assert [line for _, line, _ in outcome.places("struct-layout")] == list(range(2, 9))
 
@@ -58,7 +63,7 @@ def test_every_unshareable_member_is_found_with_no_host(clport):
 # In each, MEMBERS are right or wrong.
 HOSTS = {
     "C only": ("host.h", "typedef struct S { MEMBERS } S; struct T { int class; };"),
-    "C keyword inside": ("host.h", "struct S { _Static_assert(1, \"\"); union { struct { MEMBERS }; char new; }; };"),
+    "C keyword inside": ("host.h", 'struct S { _Static_assert(1, ""); union { struct { MEMBERS }; char new; }; };'),
     "C source": ("host.c", "#include <stdio.h>\nstruct S { MEMBERS };\nint main() { FILE* f = fopen(0, 0); }"),
     "inside main": ("host.cpp", "int main() { struct S { MEMBERS } s; }"),
     "one namespace": ("host.hpp", "namespace a::b { struct S { MEMBERS }; }"),
@@ -69,6 +74,11 @@ HOSTS = {
         "host.hpp",
         "#include <string>\nstruct S { MEMBERS\nstd::string name() const;\nfloat f() { return std::sqrt(x); } };",
     ),
+    "errors in friends and aliases": (
+        "host.hpp",
+        "struct S { using V = std::vector<int>; friend std::ostream& f(); MEMBERS static std::string name; };",
+    ),
+    "errors in initialisers": ("host.hpp", "struct S { MEMBERS char none[0] = std::numeric_limits<int>::max(); };"),
     "types through other headers": ("host.hpp", "#include <vector>\nstruct S { MEMBERS std::uint8_t none[0]; };"),
     "opencl.hpp": ("host.hpp", "#include <CL/opencl.hpp>\ncl::Buffer b;\nstruct S { MEMBERS cl_mem none[0]; };"),
     "Apple's header": ("host.h", "#include <OpenCL/opencl.h>\n#include <CL/opencl.h>\nstruct S { MEMBERS };"),
@@ -92,6 +102,8 @@ BROKEN = {
     "dropped member": "struct S { int n; float x; lib::vector<int> v; };",
     "typedef": "typedef mystery real;\nstruct S { int n; real x; };",
     "constant": "enum { A = MYSTERY, N };\nstruct S { int n; float x[N]; };",
+    "alias": "struct S { using V = lib::vector<int>; int n; float x; V v; };",
+    "after an initialiser": "struct S { int n = 0; float x = 0; /* v = 0 */ lib::vector<int> v; };",
     "nested": "struct I { int n; mystery m; };\nstruct S { I i; float x; };",
     "macro for members": "struct S { int n; float x; MORE_FIELDS(); };",
     "trailing macro": "struct S { int n; float x; } ALIGNED(16);",
@@ -116,6 +128,18 @@ def test_this_machines_headers_serve_only_its_own_abi(clport):
     assert "x86_64-msvc: host.h:2: unknown type name 'pid_t'" in outcome.out
 
 
+def test_a_kernels_own_stdint_does_not_reach_the_host(clport):
+    clport.write("stdint.h", "typedef long int32_t;")
+    clport.write("host.h", "#include <stdint.h>\nstruct S { int32_t n; float x; };")
+    check = project(clport, 'host = "host.h"').check()
+    assert (check["status"], check["reason"]) == ("pass", "")
+
+
+def test_a_missing_header_of_the_hosts_is_named(clport):
+    clport.write("host.h", '#include <vector>\n#include "config.h"\n' + RIGHT)
+    assert "host.h was read without config.h, which could not be found" in project(clport, 'host = "host.h"').out
+
+
 def test_the_user_chooses_abis(clport):
     clport.write("host.h", "struct S { long n; };")
     kernel = "struct S { long n; }; __kernel void k(struct S s) {}"
@@ -128,7 +152,9 @@ def test_the_user_chooses_abis(clport):
 
 def test_one_header_for_both_sides_may_take_the_programs_macro(clport):
     clport.write("shared.h", "#ifdef KERNEL\ntypedef float4 cl_float4;\n#endif\ntypedef struct { cl_float4 v[N]; } S;")
-    outcome = project(clport, 'host = "shared.h"\noptions = "-DKERNEL -DN=3"', '#include "shared.h"\n__kernel void k(S s) {}')
+    outcome = project(
+        clport, 'host = "shared.h"\noptions = "-DKERNEL -DN=3"', '#include "shared.h"\n__kernel void k(S s) {}'
+    )
     assert (outcome.status, "shared.h was read with the program's -DN=3" in outcome.out) == (0, True)
 
 
@@ -140,7 +166,9 @@ def test_pairs_name_namespaces_instances_and_opaque_fields(clport):
         namespace b { struct Ref { char c; }; template <class T, int N> struct Box { a::Ref ref; T v[N]; }; }
         """,
     )
-    kernel = "typedef struct { char8 mem; int n, m; } R; typedef struct { R ref; REAL v[2]; } B; __kernel void k(B b) {}"
+    kernel = (
+        "typedef struct { char8 mem; int n, m; } R; typedef struct { R ref; REAL v[2]; } B; __kernel void k(B b) {}"
+    )
     keys = 'host = "host.hpp"\nhost_abis = "x86_64-linux"\nmatrix = { REAL = ["int", "float"] }\nhost_macros = "REAL"\n'
     pairs = 'pair = [{ device = "B", host = "b::Box<%s, 2>" }, { device = "R", host = "a::Ref", opaque = [%s] }]'
 

@@ -12,6 +12,8 @@ enum class HostLanguage { c, cpp };
 struct HostFlags {
     /// Folders and macros.
     Options options;
+    /// Searched after the standard headers, of which a kernel's folders may hold versions for the device.
+    Strings last_folders;
     Strings forced_includes;
     /// Flags of `clang -cc1` from the allow-list.
     Strings arguments;

@@ -31,9 +31,9 @@ Strings system_folders(HostLanguage language) {
     clang::CreateInvocationOptions options;
     options.Diags = new clang::DiagnosticsEngine(new clang::DiagnosticIDs, new clang::DiagnosticOptions,
                                                  new clang::IgnoringDiagConsumer);
-    const auto invocation = clang::createInvocation({"/usr/bin/clang", "-resource-dir", resources.c_str(), "-x",
-                                                     language == HostLanguage::c ? "c" : "c++", "-"},
-                                                    options);
+    const auto invocation = clang::createInvocation(
+        {"/usr/bin/clang", "-resource-dir", resources.c_str(), "-x", language == HostLanguage::c ? "c" : "c++", "-"},
+        options);
     Strings folders;
     for (std::size_t i = 0; invocation && i < invocation->getHeaderSearchOpts().UserEntries.size(); ++i)
         folders.push_back(fs::weakly_canonical(invocation->getHeaderSearchOpts().UserEntries[i].Path));
@@ -96,6 +96,10 @@ ParseInput host_input(const std::string& file, const HostFlags& flags, const std
     set_language(input, flags, reading.language);
     append(input.options.macros, flags.options.macros);
     std::erase_if(input.options.include, holds_standard_library);
+    for (const std::string& folder : flags.last_folders) {
+        if (!holds_standard_library(folder))
+            append(input.arguments, {"-idirafter", folder});
+    }
     input.headers = stand_in_headers();
     if (reading.library == Library::this_machine) {
         append(input.options.include, system_folders(reading.language));

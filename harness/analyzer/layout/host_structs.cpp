@@ -59,11 +59,14 @@ private:
 
     /// A header of the project's that is missing may have held a macro or a pragma that matters.
     void remark_on_missing_headers(const Parse& parse) {
+        Strings missing;
         for (const ClangDiagnostic& error : parse.diagnostics()) {
             if (error.id == clang::diag::err_pp_file_not_found &&
                 *parse.sources().getCharacterData(error.location) == '"')
-                remark(fmt::format("without {}, which was not found", error.names.front()));
+                add_once(missing, error.names.front());
         }
+        if (!missing.empty())
+            remark(fmt::format("without {}, which could not be found", in_prose(missing)));
     }
 
     /// One header for both sides may take a size or a type from the program's options.
@@ -108,7 +111,7 @@ HostStructs host_structs(const HostQuestion& question) {
         answer.dependencies.read.push_back(error.place().file);
         return answer;
     }
-    append(flags.options.include, question.program_options.include);
+    flags.last_folders = question.program_options.include;
     answer.structs.assign(question.wanted.size(), std::vector<std::optional<FoundStruct>>(question.abis.size()));
     for (std::size_t abi = 0; abi < question.abis.size(); ++abi)
         HostReader(question, flags, abi, answer).read();

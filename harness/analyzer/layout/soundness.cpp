@@ -146,6 +146,15 @@ private:
         return {range.getBegin(), end};
     }
 
+    /// Clang drops a friend, an alias or an initialiser that has an error, so only the text before it can tell.
+    bool follows_roomless_start(SourceLocation location) const {
+        const auto [file, offset] = parse_.sources().getDecomposedExpansionLoc(location);
+        std::string_view before = std::string_view(parse_.sources().getBufferData(file)).substr(0, offset);
+        before.remove_prefix(before.find_last_of(";{}/\n\r") + 1);
+        const Strings start = words(before);
+        return contains(before, "=") || (!start.empty() && contains(words("friend using typedef static"), start[0]));
+    }
+
     /// Whether the error is in a part of a class that takes no room, such as a method.
     bool is_beside_data(const Decl& declaration, const ClangDiagnostic& error) const {
         const auto* record = dyn_cast<CXXRecordDecl>(&declaration);
@@ -154,14 +163,17 @@ private:
             return false;
         if (const CXXRecordDecl* pattern = record->getTemplateInstantiationPattern())
             record = pattern;
+        if (holds(record->getBraceRange(), error.location) && follows_roomless_start(error.location))
+            return true;
         return std::any_of(record->decls_begin(), record->decls_end(), [&](const Decl* member) {
             if (const auto* field = dyn_cast<FieldDecl>(member)) {
                 return field->getInClassInitializer() != nullptr &&
                        holds(field->getInClassInitializer()->getSourceRange(), error.location);
             }
             const FunctionDecl* function = member->getAsFunction();
-            const bool takes_no_room = function != nullptr ? !(function->isVirtualAsWritten() && member->isInvalidDecl())
-                                                           : isa<VarDecl, StaticAssertDecl>(member);
+            const bool takes_no_room = function != nullptr
+                                           ? !(function->isVirtualAsWritten() && member->isInvalidDecl())
+                                           : isa<VarDecl, StaticAssertDecl>(member);
             return takes_no_room && holds(member->getSourceRange(), error.location);
         });
     }

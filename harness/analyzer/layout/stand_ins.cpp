@@ -99,13 +99,15 @@ std::string opencl_vectors() {
 
 std::string opencl_handles() {
     std::string text;
-    for (const std::string& name : words("platform_id device_id context command_queue mem program kernel event sampler"))
+    for (const std::string& name :
+         words("platform_id device_id context command_queue mem program kernel event sampler"))
         text += fmt::format("typedef struct _cl_{0}* cl_{0};\n", name);
     return text;
 }
 
 std::map<std::string, std::string> make_headers() {
-    const std::string everything = "#include <CL/cl.h>\n#ifdef __cplusplus\n#include <array>\n#include <cstdint>\n#endif\n";
+    const std::string everything =
+        "#include <stdbool.h>\n#include <CL/cl.h>\n#ifdef __cplusplus\n#include <array>\n#include <cstdint>\n#endif\n";
     std::map<std::string, std::string> headers{
         {"stdint.h", fixed_width},
         {"inttypes.h", "#include <stdint.h>\n"},

@@ -99,8 +99,7 @@ private:
 };
 
 bool is_whole_number(const Layout& scalar) {
-    return scalar.kind == TypeKind::integer || scalar.kind == TypeKind::address_sized ||
-           scalar.kind == TypeKind::boolean;
+    return scalar.kind == TypeKind::integer || scalar.kind == TypeKind::address_sized;
 }
 
 /// Hosts have no half, and keep its bits in an unsigned short, as cl_half does.

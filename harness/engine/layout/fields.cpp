@@ -57,9 +57,8 @@ void walk_fields(const Field& field, const std::function<bool(const Field&)>& vi
 }
 
 bool is_padding(const Layout& member) {
-    static const Strings fillers{"pad",    "pads",  "padding", "padder",    "reserved", "rsvd",   "rsv",
-                                 "unused", "dummy", "fill",    "filler",    "spare",    "spacer", "gap",
-                                 "hole",   "slack", "align",   "alignment", "ignored",  "tail"};
+    static const Strings fillers =
+        words("pad pads padding padder reserved rsvd rsv unused dummy filler spare spacer gap hole slack align");
     if (member.name.empty() || member.is_read || member.is_opaque)
         return false;
     const Strings name = words_of_name(member.name);
