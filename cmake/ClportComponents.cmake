@@ -49,5 +49,6 @@ endfunction()
 function(clport_data folder name)
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/clport")
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/clport/${name}" SYMBOLIC)
-  clport_install(DIRECTORY "${PROJECT_SOURCE_DIR}/${folder}/" DESTINATION share/clport/${name} PATTERN __pycache__ EXCLUDE)
+  clport_install(DIRECTORY "${PROJECT_SOURCE_DIR}/${folder}/" DESTINATION share/clport/${name}
+                 PATTERN __pycache__ EXCLUDE)
 endfunction()

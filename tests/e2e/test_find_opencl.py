@@ -161,6 +161,7 @@ def test_loops_crowds_and_odd_names(find, sdk):
 def test_both_parts_come_from_the_newest_sdk_that_links(find, sdk):
     plain_sdk(sdk / "9.2")
     newest = plain_sdk(sdk / "11.8")
+    headers(sdk / "11.8/lib/python3/bundled/include")
     headers(sdk / "12.0/include")
     library(sdk / "12.0/lib/libOpenCL.so", "-m32")
     assert find(f"-DOpenCL_ROOT={sdk}").parts == newest
