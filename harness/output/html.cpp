@@ -83,6 +83,7 @@ Json verdict_json(const Results& results, const std::vector<Entry>& entries) {
     }
     for (const Cause& cause : verdict.causes) {
         json["causes"].push_back({{"rule", cause.rule},
+                                  {"has_rule", cause.example->has_rule},
                                   {"summary", cause.summary},
                                   {"example", cause.example - entries.data()},
                                   {"entries", cause.entries},

@@ -131,8 +131,13 @@ Strings caveats(const Results& results, const Extent& checked) {
 }
 
 std::string summary_of(const Results& results, const Entry& entry) {
+    static const std::map<Status, std::string> without_rule{
+        {Status::fail, "A check failed at no one place in the source."},
+        {Status::crash, "A driver or compiler crashed."},
+        {Status::timeout, "A check did not end within --timeout."},
+        {Status::error, "A check could not be carried out."}};
     if (!entry.has_rule)
-        return fmt::format("Checks {}, with no finding.", phrase_for(grade_of(*entry.checks.front())));
+        return without_rule.at(entry.checks.front()->status);
     const auto text = results.rules.find(entry.finding.rule);
     return text == results.rules.end() ? "" : text->second.summary;
 }

@@ -94,7 +94,7 @@ function outputFigure(output) {
     bounds.length && `tolerance ${bounds.map(([kind, bound]) => `${kind} ${rounded(bound)}`).join(" or ")}`,
   ];
   const mismatches = ["first", "worst"].filter((which) => output.wrong && output[which])
-    .map((which) => [which, String(output[which].index), output[which].got, output[which].expected]);
+    .map((which) => [which, output[which].index + output[which].component, output[which].got, output[which].expected]);
   return html("div", { class: "output" },
     html("p", {}, html("code", {}, `${output.type} ${output.name}`), `: ${facts.filter(Boolean).join(", ")}`),
     mismatches.length && table(["", "Index", "Got", "Expected"], mismatches),

@@ -64,12 +64,16 @@ function noteBlock(report, note) {
 function entryBody(report, entry, inCheck) {
   const [first] = entry.checks;
   const manyRows = entry.checks.some((check) => check.group !== first.group) || first.subject !== entry.file;
+  // What follows a hint's first line is code.
+  const [advice, ...code] = entry.hint.split("\n");
+  const hint = advice && html("p", { class: "hint" }, `→ ${advice}`);
   return [
     excerpt(report.sources, entry),
-    entry.hint && html("p", { class: "hint" }, `→ ${entry.hint}`),
+    !code.length && hint,
     someThenRest(entry.notes ?? [], NOTES_SHOWN, "note", (note) => noteBlock(report, note)),
     entry.fix && [html("h4", {}, "Fix"), diff(report.sources, entry)],
     !inCheck && evidence(entry),
+    code.length && [hint, html("pre", { tabindex: 0, class: "proposal" }, highlighted(code.join("\n")))],
     explanation(entry.rule),
     html("h4", {}, `Raised by ${counted(entry.checks.length, "check")}`),
     html("div", { class: "chips" },

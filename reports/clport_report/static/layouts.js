@@ -48,7 +48,8 @@ function byteBar(axis, side) {
   return [
     html("p", { class: "side" }, html("b", {}, side.kind), ` ${side.on.join(", ")}: `,
       html("b", {}, counted(side.size, "byte")), side.alignment && `, aligned to ${side.alignment}`,
-      side.first_difference && ["; first differs at ", html("code", {}, side.first_difference)]),
+      side.first_difference ? ["; first differs at ", html("code", {}, side.first_difference)]
+        : side.differs && "; differs"),
     svg("svg", { class: "byte-map", width: "100%", height: 48, role: "img", "aria-label": label }, padding, fields),
   ];
 }
@@ -68,9 +69,7 @@ function layoutFigure(layout) {
       `: ${layout.verdict}`, layout.reason && ` (${layout.reason})`),
     html("div", { class: "scrolls" },
       html("div", { style: `min-width: ${axis.length * 6}px` }, layout.sides.map((side) => byteBar(axis, side)))),
+    layout.remarks.map((remark) => html("p", { class: "muted" }, remark)),
     layout.sides.length && folded("Offsets and sizes", () => offsetTable(layout.sides)),
-    layout.suggestion && [
-      html("h4", {}, "Declarations that agree everywhere"),
-      html("pre", { class: "example" }, highlighted(layout.suggestion)),
-    ]);
+    layout.suggestion && folded("Declarations that agree everywhere", () => html("pre", {}, highlighted(layout.suggestion))));
 }
