@@ -5,7 +5,7 @@ cmake_policy(VERSION 3.20...3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/ClportQuote.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ClportNumbering.cmake")
 
-# Sets `tests` to a key for each test, and stage_KEY, name_KEY, device_KEY, type_KEY and only_KEY.
+# Sets `tests` to a key for each test, and stage_KEY, name_KEY, device_KEY, type_KEY, only_KEY and first_KEY.
 # string(JSON) parses its whole input at each call, so the list is first cut into its objects. Meanwhile control
 # characters, which JSON never holds, stand in for what a CMake list treats specially.
 macro(_clport_group_checks json)
@@ -35,6 +35,7 @@ macro(_clport_group_checks json)
       list(APPEND tests ${key})
       set(name_${key} "${name}")
       set(stage_${key} ${stage})
+      set(first_${key} "${check}")
       if(NOT is_on_target)
         set(device_${key} "${device}")
         string(JSON type_${key} GET "${check}" device_type)
@@ -45,14 +46,23 @@ macro(_clport_group_checks json)
 endmacro()
 
 # Offers a test that runs clport and, where there is a report, leaves its results for it.
-function(_clport_offer_check name command properties)
+# CTest may kill the test first, and the report would then show success. So `check`, if given, is written beforehand
+# as an error, for clport to replace.
+function(_clport_offer_check name command properties check)
+  set(launcher "")
+  if(report AND check)
+    string(JSON check SET "${check}" status [["error"]])
+    string(JSON check SET "${check}" reason [["its test ended without results; see CTest's output"]])
+    _clport_append_quoted(launcher sh -c [[printf %s "$0" >"$1" && shift && exec "$@"]]
+                          "{\"format\": 1, \"checks\": [${check}]}" "${state}/${number}.json")
+  endif()
   if(report)
     _clport_append_quoted(command --results "${state}/${number}.json")
     _clport_append_quoted(properties FIXTURES_REQUIRED "${state}")
   endif()
   # Hundreds of tests would each add a section to a GitHub job's summary.
   _clport_append_quoted(properties WORKING_DIRECTORY "${folder}" ENVIRONMENT GITHUB_STEP_SUMMARY=)
-  _clport_offer("${name}" "${program}${command}" "${properties}")
+  _clport_offer("${name}" "${launcher}${program}${command}" "${properties}")
 endfunction()
 
 function(_clport_offer_group key)
@@ -68,7 +78,7 @@ function(_clport_offer_group key)
     string(APPEND command " --no-devices")
     string(APPEND properties " LABELS ${stage_${key}}")
   endif()
-  _clport_offer_check("${name_${key}}" "${command}" "${properties}")
+  _clport_offer_check("${name_${key}}" "${command}" "${properties}" "${first_${key}}")
 endfunction()
 
 function(_clport_offer_report)
@@ -80,6 +90,8 @@ function(_clport_offer_report)
   _clport_append_quoted(properties FIXTURES_SETUP "${state};${state}:empty")
   _clport_offer("${suite}:start" "${step} -Dstep=start${script}" "${properties}")
   set(properties "")
+  # A short --timeout is meant for kernels.
+  _clport_append_quoted(properties TIMEOUT 1500)
   _clport_append_quoted(properties FIXTURES_CLEANUP "${state}" FIXTURES_REQUIRED "${state}:empty"
                         WORKING_DIRECTORY "${folder}" SKIP_REGULAR_EXPRESSION "^No check ran")
   _clport_offer("${suite}:report" "${step} -Dstep=finish${script}" "${properties}")
@@ -106,7 +118,7 @@ function(_clport_offer_discovery)
     else()
       _clport_mark_incomplete("${suite}")
     endif()
-    _clport_offer_check("${name}" " check${subjects}${devices} --only none" "${properties}")
+    _clport_offer_check("${name}" " check${subjects}${devices} --only none" "${properties}" "")
   else()
     _clport_append_quoted(command "${cmake}" -E echo "${complaint}${program_file} list ended with: ${status}")
     _clport_append_quoted(properties WILL_FAIL TRUE LABELS "lint;${labels}")

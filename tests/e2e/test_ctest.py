@@ -20,7 +20,9 @@ def test_green_to_red_and_back_with_no_new_configure(project):
     write(project.source / "kernels/scale.case.toml", CASE)
     project.configure("clport_add_tests(NAME k PATHS kernels DEVICES pocl REPORT out/report.html)")
     report = project.build / "out/report.html"
-    assert project.ctest("-j2").passed >= {
+    green = project.ctest("-j2")
+    assert green.status == 0 and "ended without results" not in report.read_text()
+    assert green.passed >= {
         "k:lint:kernels/scale.cl",
         "k:build:kernels/scale.cl@pocl-cpu",
         "k:run:kernels/scale.case.toml@pocl-cpu",
@@ -101,6 +103,14 @@ def test_bad_input_fails_however_tests_are_selected(project):
         assert result.status != 0
     assert "targest" in result.output
     assert not (project.build / "report.html").exists()
+
+
+def test_report_shows_a_test_that_ctest_killed(project):
+    write(project.source / "kernels/scale.cl", GOOD.replace("{", "{ while (((volatile global float*)x)[0] < 9) {}"))
+    write(project.source / "kernels/scale.case.toml", CASE)
+    project.configure("clport_add_tests(NAME k PATHS kernels DEVICES pocl REPORT report.html)")
+    assert project.ctest("-L", "run", "--timeout", "5").status != 0
+    assert "ended without results" in (project.build / "report.html").read_text()
 
 
 def test_nothing_to_check_fails(project):
