@@ -1,5 +1,7 @@
 #include "input/target_file.hpp"
 
+#include "support/installation.hpp"
+
 #include <fmt/format.h>
 
 #include <array>
@@ -62,6 +64,17 @@ void add_defines(const TomlValue& list, Strings& defines) {
     }
 }
 
+fs::path bundled_header(const fs::path& name) {
+    return installed_data("targets") / name.filename();
+}
+
+/// A saved target names one of clport's own headers without a folder, so that it works on any machine.
+bool is_bundled(const TomlValue& header) {
+    std::error_code ignored;
+    return !contains(header.string(), "/") && !fs::exists(header.path(), ignored) &&
+           fs::exists(bundled_header(header.string()), ignored);
+}
+
 void read_language(const TomlValue& file, Target& target) {
     if (const auto value = file.find("c_version"))
         target.c_version = value->one_of(c_versions);
@@ -83,7 +96,7 @@ void read_language(const TomlValue& file, Target& target) {
     if (const auto value = file.find("defines"))
         add_defines(*value, target.defines);
     if (const auto value = file.find("declarations")) {
-        target.declarations = value->existing_path().string();
+        target.declarations = (is_bundled(*value) ? bundled_header(value->string()) : value->existing_path()).string();
         if (fs::is_directory(target.declarations))
             value->fail("'declarations' takes a header, and this is a folder");
     }
@@ -164,8 +177,10 @@ std::string target_file_text(const Target& target, const fs::path& folder) {
         put("features", toml_list(*target.features));
     if (!target.defines.empty())
         put("defines", toml_list(target.defines));
-    if (!target.declarations.empty())
-        put_string("declarations", relative_name(target.declarations, folder));
+    if (const fs::path header = target.declarations; !header.empty()) {
+        put_string("declarations",
+                   (header == bundled_header(header) ? header.filename() : header.lexically_relative(folder)).string());
+    }
     if (target.inline_asm)
         put("inline_asm", true);
     return text;

@@ -1,0 +1,117 @@
+#include "cli/settings_arguments.hpp"
+#include "engine/devices.hpp"
+#include "input/target_file.hpp"
+#include "input/targets.hpp"
+#include "model/json.hpp"
+#include "output/terminal.hpp"
+
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+struct Request {
+    Strings targets;
+    Settings settings;
+    std::string name;
+    std::string output;
+    bool as_json = false;
+};
+
+Strings names_of(const std::vector<Target>& targets) {
+    Strings names;
+    for (const Target& target : targets)
+        names.push_back("'" + target.name + "'");
+    return names;
+}
+
+std::string size_text(std::uint64_t bytes) {
+    constexpr std::uint64_t kibibyte = 1024;
+    return bytes % kibibyte == 0 ? fmt::format("{} KiB", bytes / kibibyte) : fmt::format("{} bytes", bytes);
+}
+
+void print_target(const Target& target) {
+    Strings facts{target.c_version ? "OpenCL C " + *target.c_version : "unknown language"};
+    if (target.address_bits)
+        facts.push_back(fmt::format("{}-bit", *target.address_bits));
+    if (target.profile == "embedded")
+        facts.emplace_back("embedded");
+    if (!target.extensions)
+        facts.emplace_back("unknown extensions");
+    for (const auto& [feature, word] :
+         {std::pair("cl_khr_fp64", "fp64"), std::pair("cl_khr_fp16", "fp16"), std::pair("images", "images")}) {
+        if (has_feature(target, feature) == true)
+            facts.emplace_back(word);
+    }
+    if (target.local_mem_size)
+        facts.push_back(size_text(*target.local_mem_size) + " local");
+    if (target.max_work_group_size)
+        facts.push_back(fmt::format("work-groups up to {}", *target.max_work_group_size));
+    fmt::print("{:<16} {}\n", one_line(target.name), join(facts, ", "));
+}
+
+void keep_named(std::vector<Target>& targets, const std::string& part) {
+    const Strings all = names_of(targets);
+    const auto is_exact = [&](const Target& target) { return lower(target.name) == lower(part); };
+    const bool has_exact = std::ranges::any_of(targets, is_exact);
+    std::erase_if(targets, [&](const Target& target) {
+        return has_exact ? !is_exact(target) : !contains(lower(target.name), lower(part));
+    });
+    if (targets.empty())
+        throw InputError(fmt::format("--name '{}' matches none of {}", part, in_prose(all)));
+}
+
+void save(const std::vector<Target>& targets, const Request& request) {
+    const fs::path file = normal_path(request.output);
+    if (targets.size() > 1) {
+        throw InputError(
+            fmt::format("a target file holds one target; pick one of {} with --name", in_prose(names_of(targets))));
+    }
+    if (lower(file.extension().string()) != ".toml")
+        throw InputError({file.string()}, "the name of a target file ends in .toml");
+    write_atomically(file, target_file_text(targets.front(), file.parent_path()));
+}
+
+int show_targets(const Request& request) {
+    const bool wants_devices = !request.settings.device_selectors.empty() || !request.settings.icds.empty();
+    std::vector<Target> targets;
+    for (const std::string& name : request.targets.empty() && !wants_devices ? builtin_target_names() : request.targets)
+        append(targets, load_targets(name, fs::current_path()));
+    if (wants_devices) {
+        const FoundDevices found = find_devices(request.settings);
+        for (const std::string& absent : found.absent)
+            fmt::print(stderr, "clport: {}\n", one_line(absent));
+        if (found.devices.empty() || !found.absent.empty())
+            return 77;
+        for (const Device& device : found.devices) {
+            targets.push_back(device.target);
+            add_vendor_dialect(targets.back());
+        }
+    }
+    if (!request.name.empty())
+        keep_named(targets, request.name);
+    if (!request.output.empty())
+        save(targets, request);
+    if (request.as_json)
+        fmt::print("{}\n", json_text(targets, 1));
+    else
+        std::ranges::for_each(targets, print_target);
+    return 0;
+}
+
+const CommandRegistration
+    targets("targets", "Show targets, or save a device as a target file",
+            {"clport targets", "clport targets --json clinfo.txt", "clport targets clinfo.txt --name mali -o mali.toml",
+             "clport targets --device gpu -o laptop.toml"},
+            [](Arguments& arguments) -> Action {
+                const auto request = std::make_shared<Request>();
+                arguments.positional("NAME|FILE", request->targets, "Built-in targets, target files or clinfo output");
+                declare_device_arguments(arguments, request->settings);
+                arguments.option("--name", "TEXT", request->name, "Keep the targets that have this in their name");
+                arguments.option("-o,--output", "FILE", request->output, "Save the one target as a target file");
+                arguments.flag("--json", request->as_json, "Print JSON");
+                return [=] { return show_targets(*request); };
+            });
+
+} // namespace
+} // namespace clport
