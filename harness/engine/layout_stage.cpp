@@ -11,6 +11,22 @@
 namespace clport {
 namespace {
 
+bool has_problem(const FoundStruct& found) {
+    return !found.problem.empty();
+}
+
+/// What the program lacks, if its structs may depend on it. A macro that only the code needs is left to lint.
+std::vector<Finding> missing_configuration(const KernelStructs& shared, const Compilation& compilation,
+                                           Workbench& bench) {
+    if (shared.error.empty())
+        return {};
+    LintAnswer answer = bench.analyze("lint", compilation);
+    if (answer.missing_headers.empty() && !shared.structs.empty() && std::ranges::none_of(shared.structs, has_problem))
+        return {};
+    std::erase_if(answer.findings, [](const Finding& finding) { return finding.rule != "needs-configuration"; });
+    return answer.findings;
+}
+
 Strings names_with_verdict(const Check& check, std::string_view verdict) {
     Strings names;
     for (const LayoutReport& report : check.layouts) {
@@ -41,8 +57,9 @@ Status status_of(const Check& check, const KernelStructs& shared, const ProbeOut
     const auto host_is_unknown = [](const LayoutReport& report) {
         return report.verdict == "unchecked" && !report.sides.empty();
     };
-    const auto is_past_a_limit = [&](const FoundStruct& found) { return shared.error.empty() && !found.problem.empty(); };
-    if (std::ranges::any_of(check.layouts, host_is_unknown) || std::ranges::any_of(shared.structs, is_past_a_limit) || (!probe.failure.empty() && !probe.is_programs_fault))
+    const bool is_past_a_limit = shared.error.empty() && std::ranges::any_of(shared.structs, has_problem);
+    if (std::ranges::any_of(check.layouts, host_is_unknown) || is_past_a_limit ||
+        (!probe.failure.empty() && !probe.is_programs_fault))
         return Status::error;
     return !probe.failure.empty() || names_with_verdict(check, "agrees").empty() ? Status::skip : Status::pass;
 }
@@ -53,12 +70,9 @@ void layout_stage(const Job& job, Workbench& bench, Check& check) {
     const HostSide& host = job.program->host;
     const Compilation compilation = compile_for(*job.program, *job.target);
     KernelStructs shared = bench.analyze("kernel_structs", compilation);
-    if (!shared.error.empty()) {
-        check.findings = bench.analyze("lint", compilation).get<LintAnswer>().findings;
-        std::erase_if(check.findings, [](const Finding& finding) { return finding.rule != "needs-configuration"; });
-        if (!check.findings.empty())
-            return;
-    }
+    check.findings = missing_configuration(shared, compilation, bench);
+    if (!check.findings.empty())
+        return;
     if (host.files.empty())
         std::erase_if(shared.structs, [](const FoundStruct& found) { return found.layout.is_opaque; });
     for (FoundStruct& found : shared.structs)
@@ -66,12 +80,14 @@ void layout_stage(const Job& job, Workbench& bench, Check& check) {
 
     const ProbeOutcome probe =
         job.device ? probe_structs(shared, compilation, job, bench) : ProbeOutcome{shared.structs};
+    const bool was_measured = job.device && probe.failure.empty();
     Pairings pairings = pair_with_host(probe.structs, host, compilation.options, bench);
     for (std::size_t index = 0; index < pairings.all.size(); ++index) {
         const Pairing& pairing = pairings.all[index];
         if (pairing.device.layout.is_opaque && pairing.hosts.empty())
             continue;
-        judge_struct(pairing, job.device && !pairing.is_nested ? &shared.structs[index].layout : nullptr, job, check);
+        judge_struct(pairing, was_measured && !pairing.is_nested ? &shared.structs[index].layout : nullptr,
+                     was_measured ? "device" : "target", check);
         check.layouts.back().remarks = pairings.remarks;
         if (bench.settings().emit_asserts)
             add_demands(pairing, host, check.layouts.back());

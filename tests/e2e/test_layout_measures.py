@@ -102,6 +102,7 @@ def test_a_device_passes_nothing_that_it_did_not_compare(clport, pocl):
         ("skip", "nothing was measured: the program does not build"),
         ("skip", "unpaired: U"),
     ]
+    assert [check["layouts"][0]["sides"][0]["kind"] for check in outcome.checks(on="pocl-cpu")] == ["target", "device"]
 
 
 KERNEL = "typedef struct { int n; float x; struct { short a, b; } in[2]; float4 v; } S; __kernel void k(S s) {}"

@@ -34,6 +34,10 @@ USES = {
         "void f(__global int* b) { (__global S*)b; } __kernel void k(__global int* b) { f(b); }",
         True,
     ),
+    "generic pointer": (
+        "void f(char* p) { (S*)p; } __kernel void k(__global char* b) { char* q = b; f(q + 8); }",
+        True,
+    ),
     "helper never called": ("void f(__global int* b) { (__global S*)b; } __kernel void k() {}", False),
     "private": ("void f(S* s) {} __kernel void k() { S s; char c[8]; f(&s); f((S*)c); }", False),
     "local": ("__kernel void k(__local S* s) { __local S t[4]; }", False),
@@ -262,3 +266,8 @@ def test_a_program_that_lacks_a_header_needs_configuration(clport):
     clport.write("host.h", RIGHT)
     outcome = project(clport, 'host = "host.h"', '#include "absent.h"\n__kernel void k(__global S* s) {}')
     assert (outcome.check()["status"], outcome.rules()) == ("error", {"needs-configuration"})
+
+
+def test_a_macro_that_only_the_code_lacks_does_not_stop_the_comparison(clport):
+    clport.write("host.h", WRONG)
+    assert project(clport, 'host = "host.h"', KERNEL.replace("{}", "{ s->n = TILE; }")).rules() == {"struct-layout"}

@@ -8,6 +8,7 @@
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/HeaderSearchOptions.h>
 #include <fmt/format.h>
+#include <llvm/Config/llvm-config.h>
 
 namespace clport {
 namespace {

@@ -1,4 +1,5 @@
 #include "analyzer/ast.hpp"
+#include "analyzer/call_graph.hpp"
 #include "analyzer/dialect.hpp"
 #include "analyzer/layout/describe.hpp"
 #include "analyzer/layout/layouts.hpp"
@@ -71,17 +72,43 @@ private:
     }
 
     void visit(const Stmt& node) {
-        if (const auto* call = dyn_cast<CallExpr>(&node); call != nullptr && call->getDirectCallee() != nullptr) {
-            if (const FunctionDecl* callee = call->getDirectCallee()->getDefinition())
-                reached_.insert(callee);
+        if (const auto* call = dyn_cast<CallExpr>(&node)) {
+            visit_call(*call);
+        } else if (const auto* declarations = dyn_cast<DeclStmt>(&node)) {
+            for (const Decl* declaration : declarations->decls()) {
+                if (const auto* variable = dyn_cast<VarDecl>(declaration); variable != nullptr && variable->hasInit())
+                    note_value(variable, *variable->getInit());
+            }
         } else if (const auto* conversion = dyn_cast<CastExpr>(&node)) {
             visit_cast(*conversion);
         } else if (const auto* assignment = dyn_cast<BinaryOperator>(&node)) {
-            if (assignment->getOpcode() == BO_Assign)
+            if (assignment->getOpcode() == BO_Assign) {
                 note_written(*assignment->getLHS());
+                note_value(named_by(*assignment->getLHS()), *assignment->getRHS());
+            }
         } else if (const auto* member = dyn_cast<MemberExpr>(&node); member != nullptr && !written_.contains(member)) {
             read_.insert(dyn_cast<FieldDecl>(member->getMemberDecl()));
         }
+    }
+
+    void visit_call(const CallExpr& call) {
+        const FunctionDecl* callee = definition_called(call);
+        if (callee == nullptr)
+            return;
+        reached_.insert(callee);
+        for (unsigned i = 0; i < std::min(call.getNumArgs(), callee->getNumParams()); ++i)
+            note_value(callee->getParamDecl(i), *call.getArg(i));
+    }
+
+    /// A generic pointer's type does not say where it points, so only what it was given can.
+    bool points_into_buffer(const Expr& address) const {
+        return is_in_buffer(innermost(address.IgnoreParenCasts()->getType(), ast_)) ||
+               buffer_pointers_.contains(named_by(origin_of(address)));
+    }
+
+    void note_value(const ValueDecl* variable, const Expr& value) {
+        if (variable != nullptr && variable->getType()->isPointerType() && points_into_buffer(value))
+            buffer_pointers_.insert(variable);
     }
 
     void note_written(const Expr& target) {
@@ -98,12 +125,13 @@ private:
         const QualType target = innermost(conversion.getType(), ast_);
         const QualType source = innermost(conversion.getSubExpr()->IgnoreParenCasts()->getType(), ast_);
         if (!target->isRecordType() || target->getAsRecordDecl() == source->getAsRecordDecl() ||
-            !(is_in_buffer(target) || is_in_buffer(source)))
+            !(is_in_buffer(target) || points_into_buffer(conversion)))
             return;
         // Neither a null pointer nor the program's own table is a buffer.
         const Expr& origin = origin_of(conversion);
         const auto* variable = dyn_cast_or_null<VarDecl>(named_by(origin));
-        const bool is_table = variable != nullptr && variable->hasGlobalStorage() && !variable->getType()->isPointerType();
+        const bool is_table =
+            variable != nullptr && variable->hasGlobalStorage() && !variable->getType()->isPointerType();
         if (!is_table && !isa<IntegerLiteral>(origin) && !isa_and_nonnull<EnumConstantDecl>(named_by(origin)))
             add(target);
     }
@@ -111,13 +139,15 @@ private:
     const ASTContext& ast_;
     llvm::SetVector<const FunctionDecl*> reached_;
     llvm::MapVector<const RecordDecl*, Use> uses_;
+    std::set<const ValueDecl*> buffer_pointers_;
     std::set<const Expr*> written_;
     std::set<const FieldDecl*> read_;
 };
 
 std::string spelling_of(QualType type) {
     for (const TypedefNameDecl* alias : typedefs_of(type)) {
-        if (std::string spelling = outside_spelling(*alias); !spelling.empty() && !alias->getUnderlyingType().hasAddressSpace())
+        if (std::string spelling = outside_spelling(*alias);
+            !spelling.empty() && !alias->getUnderlyingType().hasAddressSpace())
             return spelling;
     }
     return outside_spelling(*type->getAsRecordDecl());

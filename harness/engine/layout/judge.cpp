@@ -62,7 +62,7 @@ void add_new(Check& check, const std::vector<Finding>& findings) {
 
 } // namespace
 
-void judge_struct(const Pairing& pairing, const Layout* predicted, const Job& job, Check& check) {
+void judge_struct(const Pairing& pairing, const Layout* predicted, const std::string& kind, Check& check) {
     const Layout& device = pairing.device.layout;
     LayoutReport& report = check.layouts.emplace_back(LayoutReport{.name = struct_name(device)});
     if (!pairing.device.problem.empty()) {
@@ -75,8 +75,7 @@ void judge_struct(const Pairing& pairing, const Layout* predicted, const Job& jo
     const bool was_compared = report.sides.size() > 1;
     const auto surprise = predicted != nullptr ? compare_measures(device, *predicted) : std::nullopt;
     const Difference* first = surprise ? &*surprise : differences.empty() ? nullptr : &differences.front();
-    report.sides.front() =
-        layout_side(device, job.device ? "device" : "target", {check.on}, first != nullptr ? &first->device : nullptr);
+    report.sides.front() = layout_side(device, kind, {check.on}, first != nullptr ? &first->device : nullptr);
     if (surprise) {
         report.sides.push_back(layout_side(*predicted, "target", {"as predicted"}, &surprise->other));
         report.sides.back().differs = true;
