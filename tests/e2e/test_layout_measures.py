@@ -84,10 +84,10 @@ def test_a_device_that_defies_its_prediction_is_a_finding(clport, pocl):
 
 @pytest.mark.parametrize("driver", ["pocl", "rusticl", "oclgrind"])
 def test_the_probe_copes_with_odd_members(clport, driver):
-    struct = "struct S { float length; int later; union { short a; struct { char b, c; }; }; %s };\n"
+    struct = "typedef const struct { float length; int later; union { short a; struct { char b, c; }; }; %s } S;\n"
     # rusticl dies on any program with a flexible array.
     struct %= "" if driver == "rusticl" else "float data[];"
-    clport.write("k.cl", struct + "__kernel void k(__global struct S* s) {}\n#define later 1\n// the end \\")
+    clport.write("k.cl", struct + "__kernel void k(__global S* s) {}\n#define later 1\n// the end \\")
     clport.write("host.h", struct)
     outcome = clport("layout", "--host", "host.h", "--target", "cl1.2-min", "--device", require_driver(driver))
     assert [check["status"] for check in outcome.checks()] == ["pass", "pass"]

@@ -67,7 +67,7 @@ private:
         const RecordDecl* record = type->getAsRecordDecl();
         if (record == nullptr || is_builtin(*record) || (!record->isCompleteDefinition() && !record->isInvalidDecl()))
             return;
-        Use& use = uses_.insert({record, Use{type.getUnqualifiedType()}}).first->second;
+        Use& use = uses_.insert({record, Use{type.getLocalUnqualifiedType()}}).first->second;
         use.is_only_local &= type.getAddressSpace() == LangAS::opencl_local;
     }
 
