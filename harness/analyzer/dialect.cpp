@@ -168,10 +168,9 @@ ParseInput program_input(const Compilation& compilation, std::string_view header
     return input;
 }
 
-bool misses_intel_builtin(const Parse& parse) {
-    return std::any_of(parse.diagnostics().begin(), parse.diagnostics().end(), [](const ClangDiagnostic& diagnostic) {
-        return diagnostic.is_error && !diagnostic.names.empty() &&
-               diagnostic.names.front().starts_with("intel_sub_group");
+bool misses_builtin(const Parse& parse, std::string_view prefix) {
+    return std::any_of(parse.diagnostics().begin(), parse.diagnostics().end(), [&](const ClangDiagnostic& diagnostic) {
+        return diagnostic.is_error && !diagnostic.names.empty() && diagnostic.names.front().starts_with(prefix);
     });
 }
 
@@ -205,9 +204,10 @@ std::unique_ptr<Parse> parse_program(const Compilation& compilation,
     input.prepare = prepare;
     input.arguments.emplace_back("-fdeclare-opencl-builtins");
     auto parse = std::make_unique<Parse>(std::move(input));
-    if (!misses_intel_builtin(*parse) || !may_use(compilation, "cl_intel_subgroups"))
+    if (!(misses_builtin(*parse, "intel_sub_group") && may_use(compilation, "cl_intel_subgroups")) &&
+        !(misses_builtin(*parse, "amd_") && may_use(compilation, "cl_amd_media_ops")))
         return parse;
-    // Intel's built-ins are only in the full header, which takes thirty times as long.
+    // Intel's and AMD's built-ins are only in the full header, which takes thirty times as long.
     input = program_input(compilation, "opencl-c.h");
     input.prepare = prepare;
     return std::make_unique<Parse>(std::move(input));

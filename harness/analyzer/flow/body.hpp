@@ -1,0 +1,77 @@
+#pragma once
+
+// What one walk of a function's body finds out, for the analyses that follow values and addresses.
+
+#include "analyzer/flow/builtins.hpp"
+#include "analyzer/flow/shapes.hpp"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+
+namespace clport::flow {
+
+/// How a variable gets its values.
+struct Definitions {
+    /// Its initialiser and the right sides of `=`.
+    llvm::SmallVector<const clang::Expr*, 1> values;
+    /// Each `++`, `+=` and the like.
+    llvm::SmallVector<const clang::Expr*, 1> updates;
+    bool is_address_taken = false;
+};
+
+/// The counter of a `for` loop that certainly takes `count` values.
+struct Counter {
+    const clang::ForStmt* loop = nullptr;
+    std::int64_t first = 0;
+    std::int64_t step = 1;
+    std::int64_t count = 0;
+};
+
+/// A read or write of something other than a whole variable.
+struct Access {
+    /// An lvalue, or a call of vload or vstore.
+    const clang::Expr* place;
+    bool is_write;
+};
+
+struct Body {
+    std::vector<const clang::CallExpr*> calls;
+    std::vector<Access> accesses;
+    /// From one type of pointer to another.
+    std::vector<const clang::CastExpr*> pointer_casts;
+    /// The variables that have no initialiser.
+    std::vector<const clang::VarDecl*> bare_variables;
+    llvm::DenseMap<const clang::VarDecl*, Definitions> definitions;
+    llvm::DenseMap<const clang::DeclRefExpr*, Counter> counters;
+    /// What conditions depend on, so that code may run for only some of its values: variables, and `any_id`.
+    llvm::DenseSet<const void*> tested;
+    /// The part of `tested` whose conditions may pass only every n-th value.
+    llvm::DenseSet<const void*> filtered;
+    /// Whether a condition other than a loop's depends on a parameter.
+    bool branches_on_parameter = false;
+    bool has_blocks = false;
+
+    /// The expression that gives the variable's only value; null if it has several or none.
+    const clang::Expr* only_value(const clang::VarDecl& variable) const;
+    /// Whether it is a parameter that keeps its argument.
+    bool keeps_argument(const clang::VarDecl& variable) const;
+};
+
+/// Stands for the ids of the work-item in `Body::tested`.
+extern const char any_id;
+
+Body survey_body(const clang::FunctionDecl& function);
+
+/// The variable that an expression names, through parentheses and implicit casts; null if it names none.
+const clang::VarDecl* variable_of(const clang::Expr* expression);
+
+/// What the head of a loop sets its counter to; null if it does not.
+const clang::Expr* first_value(const clang::ForStmt& loop, const clang::VarDecl& counter);
+
+/// What an assignment, `++` or `--` changes; null for any other statement.
+const clang::Expr* changed_by(const clang::Stmt& statement);
+
+/// The constant that `++`, `--`, `+=`, `-=` or `x = x + constant` adds.
+std::optional<std::int64_t> constant_step(const clang::Expr& update, const clang::ASTContext& ast);
+
+} // namespace clport::flow

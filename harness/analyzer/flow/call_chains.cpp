@@ -1,0 +1,69 @@
+#include "analyzer/flow/call_chains.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+#include <tuple>
+
+namespace clport::flow {
+
+using namespace clang;
+
+namespace {
+
+constexpr std::size_t longest_chain = 5;
+constexpr int most_chains = 24;
+
+void extend(Functions& functions, const FunctionDecl& function, llvm::function_ref<bool(Addresses&, CallChain)> judge,
+            llvm::SmallVectorImpl<CallSite>& chain, int& left) {
+    Addresses addresses(functions, function, chain);
+    if (judge(addresses, chain) || !addresses.met_parameter() || chain.size() == longest_chain)
+        return;
+    for (const CallSite& site : functions.callers(chain.empty() ? function : *chain.back().caller)) {
+        if (left-- <= 0)
+            return;
+        chain.push_back(site);
+        extend(functions, function, judge, chain, left);
+        chain.pop_back();
+    }
+}
+
+} // namespace
+
+void for_each_chain(Functions& functions, const FunctionDecl& function,
+                    llvm::function_ref<bool(Addresses&, CallChain)> judge) {
+    llvm::SmallVector<CallSite, longest_chain> chain;
+    int left = most_chains;
+    extend(functions, function, judge, chain, left);
+}
+
+void for_each_distinct_access(Functions& functions, const FunctionDecl& function,
+                              llvm::function_ref<bool(const Access&, const Address&, std::int64_t, CallChain)> judge) {
+    std::set<std::tuple<const VarDecl*, std::int64_t, std::int64_t, const CastExpr*, bool>> seen;
+    for (const Access& access : functions.body(function).accesses) {
+        for_each_chain(functions, function, [&](Addresses& addresses, CallChain chain) {
+            const auto found = addresses.of_access(*access.place);
+            if (!found)
+                return true;
+            const auto& [address, size] = *found;
+            const auto offset = chain.empty() && address.storage.is_pointee ? address.offset.constant() : std::nullopt;
+            return (offset &&
+                    !seen.emplace(address.storage.variable, *offset, size, address.cast, access.is_write).second) ||
+                   judge(access, address, size, chain);
+        });
+    }
+}
+
+bool is_reachable(Functions& functions, const FunctionDecl& function, const Stmt& statement, CallChain chain) {
+    return functions.is_reachable(function, statement) &&
+           llvm::all_of(chain, [&](const CallSite& site) { return functions.is_reachable(*site.caller, *site.call); });
+}
+
+void note_calls(Lint& lint, Finding& finding, CallChain chain) {
+    for (const CallSite& site : chain) {
+        lint.note(finding, site.call->getBeginLoc(),
+                  fmt::format("with the arguments of this call of '{}'", name_of(*site.call->getDirectCallee())));
+    }
+}
+
+} // namespace clport::flow

@@ -1,0 +1,42 @@
+#pragma once
+
+// Reads of a variable that no write can have come before.
+
+#include "analyzer/flow/addresses.hpp"
+
+#include <map>
+
+namespace clport::flow {
+
+struct FirstRead {
+    const clang::VarDecl* variable;
+    /// An lvalue, or a call that is given the variable's address.
+    const clang::Expr* read;
+    /// Where the called function reads it; else null.
+    const clang::Expr* inner_read;
+};
+
+class FirstReads {
+public:
+    explicit FirstReads(Lint& lint) : functions_(lint.shared<Functions>()) {}
+
+    /// For each variable without an initialiser, the first read in the source that finds nothing written on any path.
+    std::vector<FirstRead> of(const clang::FunctionDecl& function);
+
+private:
+    /// What a function does with the memory behind one of its parameters.
+    struct Use {
+        /// A read that comes before any write; null if there is none.
+        const clang::Expr* first_read = nullptr;
+        /// It may write before it has read.
+        bool initialises = true;
+    };
+    class Search;
+
+    Use use_of(const clang::FunctionDecl& function, unsigned parameter);
+
+    Functions& functions_;
+    std::map<const clang::ParmVarDecl*, Use> uses_;
+};
+
+} // namespace clport::flow

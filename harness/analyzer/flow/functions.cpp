@@ -1,0 +1,160 @@
+#include "analyzer/flow/functions.hpp"
+
+#include <clang/AST/Attr.h>
+#include <clang/Basic/SourceManager.h>
+
+#include <utility>
+
+namespace clport::flow {
+
+using namespace clang;
+
+Functions::Functions(Lint& lint) : lint_(lint) {
+    const SourceManager& sources = ast().getSourceManager();
+    for (const Decl* declaration : ast().getTranslationUnitDecl()->decls()) {
+        const auto* function = dyn_cast<FunctionDecl>(declaration);
+        if (function != nullptr && function->doesThisDeclarationHaveABody() &&
+            (is_kernel(*function) || sources.isWrittenInMainFile(sources.getExpansionLoc(function->getLocation()))) &&
+            is_sound(*function))
+            add_live(*function);
+    }
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows
+    for (std::size_t next = 0; next < live_.size(); ++next) {
+        const FunctionDecl* caller = live_[next];
+        for (const CallExpr* call : body(*caller).calls) {
+            if (const FunctionDecl* called = callee(*call)) {
+                of(*called).callers.push_back({call, caller});
+                add_live(*called);
+            }
+        }
+    }
+}
+
+bool Functions::is_sound(const FunctionDecl& function) {
+    std::optional<bool>& known = of(function).is_sound;
+    if (!known)
+        known = !is_builtin(function) && lint_.is_sound(function);
+    return *known;
+}
+
+void Functions::add_live(const FunctionDecl& function) {
+    if (!std::exchange(of(function).is_live, true))
+        live_.push_back(&function);
+}
+
+const FunctionDecl* Functions::callee(const CallExpr& call) {
+    const FunctionDecl* definition =
+        call.getDirectCallee() != nullptr ? call.getDirectCallee()->getDefinition() : nullptr;
+    return definition != nullptr && definition->getNumParams() == call.getNumArgs() && is_sound(*definition)
+               ? definition
+               : nullptr;
+}
+
+const Body& Functions::body(const FunctionDecl& function) {
+    std::unique_ptr<Body>& known = of(function).body;
+    if (!known)
+        known = std::make_unique<Body>(survey_body(function));
+    return *known;
+}
+
+void Functions::add_effects(const CallExpr& call, Effects& effects) {
+    Effects more;
+    if (const FunctionDecl* called = callee(call)) {
+        more = this->effects(*called->getBody());
+    } else {
+        const Builtin kind = builtin_kind(call);
+        more.group_call = needs_whole_group(kind) ? &call : nullptr;
+        more.uses_atomics = is_atomic(kind);
+        more.asks_id = kind == Builtin::local_id || kind == Builtin::global_id || kind == Builtin::other_id;
+        if (kind == Builtin::local_id) {
+            const auto dimension = constant_integer(*call.getArg(0), ast());
+            more.local_dimensions = dimension && *dimension >= 0 && *dimension < 3 ? 1U << *dimension : 7U;
+        }
+    }
+    if (effects.group_call == nullptr)
+        effects.group_call = more.group_call;
+    effects.uses_local_memory |= more.uses_local_memory;
+    effects.uses_atomics |= more.uses_atomics;
+    effects.asks_id |= more.asks_id;
+    effects.local_dimensions |= more.local_dimensions;
+    // Nested calls can multiply the size past any integer.
+    effects.size = std::min<std::size_t>(effects.size + more.size, 1U << 30U);
+}
+
+const Effects& Functions::effects(const Stmt& statement) {
+    // A recursive call finds the entry as it is so far.
+    const auto [entry, is_new] = effects_.try_emplace(&statement);
+    Effects& found = entry->second;
+    if (!is_new)
+        return found;
+    for_each_node(statement, [&](const Stmt& node) {
+        ++found.size;
+        if (const auto* call = dyn_cast<CallExpr>(&node)) {
+            add_effects(*call, found);
+        } else if (isa<DeclRefExpr, MemberExpr>(node)) {
+            const QualType type = cast<Expr>(node).getType();
+            const QualType pointee = type->getPointeeType();
+            found.uses_local_memory |= is_local(type) || is_local(pointee) ||
+                                       (!pointee.isNull() && pointee.getAddressSpace() == LangAS::opencl_generic);
+        }
+    });
+    return found;
+}
+
+AnalysisDeclContext& Functions::analysis(const FunctionDecl& function) {
+    std::unique_ptr<AnalysisDeclContext>& known = of(function).analysis;
+    if (!known) {
+        known = std::make_unique<AnalysisDeclContext>(nullptr, &function);
+        known->getCFGBuildOptions().setAllAlwaysAdd();
+    }
+    return *known;
+}
+
+bool Functions::is_reachable(const FunctionDecl& function, const Stmt& statement) {
+    auto& reachable = of(function).reachable;
+    if (!reachable) {
+        reachable.emplace();
+        const CFG* graph = analysis(function).getCFG();
+        std::vector<const CFGBlock*> pending;
+        llvm::DenseSet<const CFGBlock*> seen;
+        if (graph != nullptr)
+            pending.push_back(&graph->getEntry());
+        while (!pending.empty()) {
+            const CFGBlock* block = pending.back();
+            pending.pop_back();
+            for (const Stmt* element : elements(*block))
+                reachable->insert(element);
+            for (const CFGBlock* next : successors(*block)) {
+                if (seen.insert(next).second)
+                    pending.push_back(next);
+            }
+        }
+    }
+    return reachable->contains(&statement);
+}
+
+std::optional<GroupShape> required_shape(const FunctionDecl& kernel) {
+    const auto* size = kernel.getAttr<ReqdWorkGroupSizeAttr>();
+    return size != nullptr ? std::optional(GroupShape{size->getXDim(), size->getYDim(), size->getZDim()})
+                           : std::nullopt;
+}
+
+llvm::SmallVector<const CFGBlock*, 2> successors(const CFGBlock& block) {
+    llvm::SmallVector<const CFGBlock*, 2> found;
+    for (const CFGBlock::AdjacentBlock& next : block.succs()) {
+        if (next.isReachable() && next.getReachableBlock() != nullptr)
+            found.push_back(next.getReachableBlock());
+    }
+    return found;
+}
+
+std::vector<const Stmt*> elements(const CFGBlock& block) {
+    std::vector<const Stmt*> found;
+    for (const CFGElement& element : block) {
+        if (const auto statement = element.getAs<CFGStmt>())
+            found.push_back(statement->getStmt());
+    }
+    return found;
+}
+
+} // namespace clport::flow

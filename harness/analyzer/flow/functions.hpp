@@ -1,0 +1,88 @@
+#pragma once
+
+// The functions of a program: which matter, who calls them, what they do, and their control-flow graphs.
+
+#include "analyzer/flow/body.hpp"
+#include "analyzer/rule.hpp"
+
+#include <clang/Analysis/AnalysisDeclContext.h>
+#include <clang/Analysis/CFG.h>
+
+#include <array>
+#include <unordered_map>
+
+namespace clport::flow {
+
+/// What a statement may do, in the functions that it calls too.
+struct Effects {
+    /// The first barrier, or other call that the whole group must make.
+    const clang::CallExpr* group_call = nullptr;
+    bool uses_local_memory = false;
+    bool uses_atomics = false;
+    bool asks_id = false;
+    /// One bit for each dimension that get_local_id is asked about.
+    unsigned local_dimensions = 0;
+    /// Nodes of the syntax tree.
+    std::size_t size = 0;
+};
+
+struct CallSite {
+    const clang::CallExpr* call;
+    const clang::FunctionDecl* caller;
+};
+
+using GroupShape = std::array<std::int64_t, 3>;
+
+/// Shared by the rules of one parse. A function here is always its definition. Everything is worked out on first use.
+class Functions {
+public:
+    explicit Functions(Lint& lint);
+
+    clang::ASTContext& ast() const { return lint_.ast(); }
+
+    /// Those of the program's own source, kernels, and all that these call: not the unused rest of an included library.
+    const std::vector<const clang::FunctionDecl*>& live() const { return live_; }
+    /// Null for a built-in, and for a function that has no body or has errors.
+    const clang::FunctionDecl* callee(const clang::CallExpr& call);
+    /// The calls from live functions.
+    const std::vector<CallSite>& callers(const clang::FunctionDecl& function) { return of(function).callers; }
+
+    const Body& body(const clang::FunctionDecl& function);
+    const Effects& effects(const clang::Stmt& statement);
+
+    /// Its graph has every expression as an element, operands first.
+    clang::AnalysisDeclContext& analysis(const clang::FunctionDecl& function);
+    /// False for code that constant conditions rule out, and in a function that has no graph.
+    bool is_reachable(const clang::FunctionDecl& function, const clang::Stmt& statement);
+
+private:
+    struct Known {
+        std::optional<bool> is_sound;
+        bool is_live = false;
+        std::vector<CallSite> callers;
+        std::unique_ptr<Body> body;
+        std::unique_ptr<clang::AnalysisDeclContext> analysis;
+        std::optional<llvm::DenseSet<const clang::Stmt*>> reachable;
+    };
+
+    Known& of(const clang::FunctionDecl& function) { return known_[&function]; }
+    bool is_sound(const clang::FunctionDecl& function);
+    void add_live(const clang::FunctionDecl& function);
+    void add_effects(const clang::CallExpr& call, Effects& effects);
+
+    Lint& lint_;
+    std::vector<const clang::FunctionDecl*> live_;
+    std::unordered_map<const clang::FunctionDecl*, Known> known_;
+    std::unordered_map<const clang::Stmt*, Effects> effects_;
+};
+
+/// The kernel's reqd_work_group_size.
+std::optional<GroupShape> required_shape(const clang::FunctionDecl& kernel);
+
+/// The blocks that follow `block`, without those that a constant condition rules out.
+llvm::SmallVector<const clang::CFGBlock*, 2> successors(const clang::CFGBlock& block);
+
+/// The statements and expressions of a block, in the order of their evaluation.
+std::vector<const clang::Stmt*> elements(const clang::CFGBlock& block);
+
+} // namespace clport::flow

@@ -1,0 +1,97 @@
+#include "analyzer/flow/linear.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <numeric>
+
+namespace clport::flow {
+namespace {
+
+/// Larger numbers count as unknown, so that no product or sum overflows and none depends on wrapping.
+constexpr std::int64_t largest = std::int64_t{1} << 28;
+constexpr std::size_t most_terms = 16;
+
+bool is_large(std::int64_t value) {
+    return value > largest || value < -largest;
+}
+
+} // namespace
+
+Linear::Linear(std::int64_t constant) {
+    if (is_large(constant))
+        terms_.emplace_back();
+    else
+        constant_ = constant;
+}
+
+Linear Linear::operator+(const Linear& other) const {
+    Linear sum = *this;
+    sum.constant_ += other.constant_;
+    for (const Term& term : other.terms_) {
+        auto* same = llvm::find_if(sum.terms_, [&](const Term& own) { return own.source == term.source; });
+        if (same == sum.terms_.end())
+            sum.terms_.push_back(term);
+        else if (term.source == nullptr)
+            same->factor = std::gcd(same->factor, term.factor);
+        else
+            *same = {term.source, same->factor + term.factor, same->counts_up && term.counts_up,
+                     std::min(same->count, term.count)};
+    }
+    llvm::erase_if(sum.terms_, [](const Term& term) { return term.factor == 0; });
+    return sum.terms_.size() > most_terms ? unknown() : sum * 1;
+}
+
+Linear Linear::operator*(std::int64_t factor) const {
+    if (factor == 0 || is_large(factor))
+        return factor == 0 ? Linear() : unknown();
+    Linear product = *this;
+    bool overflows = is_large(product.constant_ *= factor);
+    for (Term& term : product.terms_)
+        overflows |= is_large(term.factor *= factor) || is_large(term.count);
+    return overflows ? unknown() : product;
+}
+
+Linear Linear::operator*(const Linear& other) const {
+    if (terms_.empty())
+        return other * constant_;
+    return other.terms_.empty() ? *this * other.constant_ : unknown() * (common_factor() * other.common_factor());
+}
+
+Linear Linear::without_bounds(bool may_skip_values) const {
+    Linear loose = *this;
+    for (Term& term : loose.terms_) {
+        term.count = 0;
+        term.counts_up = term.counts_up && !may_skip_values;
+    }
+    return loose;
+}
+
+std::optional<std::int64_t> Linear::constant() const {
+    return terms_.empty() ? std::optional(constant_) : std::nullopt;
+}
+
+std::optional<std::pair<std::int64_t, std::int64_t>> Linear::range() const {
+    std::pair extremes(constant_, constant_);
+    for (const Term& term : terms_) {
+        if (term.count == 0)
+            return std::nullopt;
+        (term.factor < 0 ? extremes.first : extremes.second) += term.factor * (term.count - 1);
+    }
+    return extremes;
+}
+
+bool Linear::misses_multiple_of(std::int64_t divisor) const {
+    // Terms of which nothing is known could make up for any remainder that is a multiple of their factor.
+    for (const Term& term : terms_)
+        divisor = term.counts_up ? divisor : std::gcd(divisor, term.factor);
+    return common_factor() % divisor != 0;
+}
+
+std::int64_t Linear::common_factor() const {
+    std::int64_t factor = constant_;
+    for (const Term& term : terms_)
+        factor = std::gcd(factor, term.factor);
+    return factor;
+}
+
+} // namespace clport::flow

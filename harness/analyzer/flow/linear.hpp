@@ -1,0 +1,50 @@
+#pragma once
+
+#include <llvm/ADT/SmallVector.h>
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+namespace clport::flow {
+
+/// An index or an offset, as a constant plus multiples of values that are not constant.
+class Linear {
+public:
+    struct Term {
+        /// Terms of one source have one value. Null is a value of its own.
+        const void* source = nullptr;
+        std::int64_t factor = 1;
+        /// It certainly takes the values 0 and 1, as an id does.
+        bool counts_up = false;
+        /// If not 0, it takes every value from 0 to `count - 1`, and no other.
+        std::int64_t count = 0;
+    };
+
+    Linear() = default;
+    explicit Linear(std::int64_t constant);
+    explicit Linear(Term term) : terms_{term} {}
+    static Linear unknown() { return Linear(Term{}); }
+
+    Linear operator+(const Linear& other) const;
+    Linear operator*(const Linear& other) const;
+    Linear operator*(std::int64_t factor) const;
+
+    /// The same sum, where only some of the terms' values may occur.
+    Linear without_bounds(bool may_skip_values) const;
+
+    std::optional<std::int64_t> constant() const;
+    /// The least and the greatest value, if both certainly occur.
+    std::optional<std::pair<std::int64_t, std::int64_t>> range() const;
+    /// Whether some value that certainly occurs is no multiple of `divisor`.
+    bool misses_multiple_of(std::int64_t divisor) const;
+
+private:
+    /// A number that divides every value.
+    std::int64_t common_factor() const;
+
+    std::int64_t constant_ = 0;
+    llvm::SmallVector<Term, 2> terms_;
+};
+
+} // namespace clport::flow

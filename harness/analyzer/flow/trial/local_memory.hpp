@@ -1,0 +1,97 @@
+#pragma once
+
+// Remembers who touched each element of local memory since the last barrier, and so finds races.
+
+#include "analyzer/flow/functions.hpp"
+#include "analyzer/flow/trial/value.hpp"
+
+#include <unordered_set>
+
+namespace clport::flow {
+
+struct Touch {
+    enum class Kind : std::uint8_t { read, write, atomic };
+
+    const clang::Expr* site = nullptr;
+    Kind kind = Kind::read;
+    /// False under a condition that depends on data.
+    bool is_sure = true;
+    /// The address comes from data.
+    bool is_sample = false;
+    /// The work-item, or `copier`.
+    int item = 0;
+    Guesses guesses = 0;
+    /// Of the value that is written.
+    std::int64_t identity = 0;
+    /// How many fences and barriers without the local fence came before.
+    std::size_t weak_barriers = 0;
+
+    /// Stands for whichever work-item makes an async_work_group_copy.
+    static constexpr int copier = -1;
+};
+
+struct Race {
+    const clang::VarDecl* object;
+    std::int64_t offset;
+    Touch earlier;
+    Touch later;
+    /// A fence, or a barrier without the local fence, between the two; else null.
+    const clang::CallExpr* weak_barrier;
+    /// Races with one number lie between the same barriers.
+    std::size_t interval;
+};
+
+/// What a trial saw, including the signs that its work-group is not one that the kernel was written for.
+struct Observations {
+    std::vector<Race> races;
+    bool leaves_array = false;
+    bool reads_unwritten = false;
+    /// Two work-items wrote one element, as they do in a group that is wider than a tile.
+    bool has_collision = false;
+    /// All that addresses rested on.
+    Guesses guesses = 0;
+};
+
+class LocalMemory {
+public:
+    explicit LocalMemory(const clang::ASTContext& ast) : ast_(ast) {}
+
+    void touch(const clang::VarDecl& object, std::int64_t offset, std::int64_t size, const Touch& touch);
+    /// Notes a write to an unknown place in `object`, or in any object if that is null.
+    void blur(const clang::VarDecl* object);
+    /// Notes that two work-items increment whichever element their data names.
+    void count_without_atomic(const clang::VarDecl& object, std::int64_t offset, Touch first, int second_item);
+
+    void barrier();
+    void weak_barrier(const clang::CallExpr& call) { weak_barriers_.push_back(&call); }
+
+    std::size_t interval() const { return interval_; }
+    Observations& observations() { return observations_; }
+
+private:
+    struct Object {
+        /// The size of its smallest scalar, which is that of a cell.
+        std::int64_t grain = 1;
+        std::int64_t size = 0;
+        bool is_blurred = false;
+        std::unordered_set<std::int64_t> written;
+        /// Since the last barrier: of each sort of touch, the first by two different work-items.
+        std::unordered_map<std::int64_t, llvm::SmallVector<Touch, 2>> cells;
+    };
+
+    Object& object_of(const clang::VarDecl& variable);
+    void touch_cell(const clang::VarDecl& variable, Object& object, std::int64_t cell, const Touch& touch);
+    void add_race(const clang::VarDecl& object, std::int64_t offset, const Touch& earlier, const Touch& later);
+
+    const clang::ASTContext& ast_;
+    std::map<const clang::VarDecl*, Object> objects_;
+    std::vector<const clang::CallExpr*> weak_barriers_;
+    std::size_t interval_ = 0;
+    bool is_blurred_ = false;
+    Observations observations_;
+};
+
+/// The type of a local variable, or what a kernel's __local parameter points to.
+clang::QualType type_of_local(const clang::VarDecl& object);
+
+} // namespace clport::flow

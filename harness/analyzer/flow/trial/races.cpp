@@ -1,0 +1,154 @@
+#include "analyzer/flow/trial/races.hpp"
+
+namespace clport::flow {
+
+using namespace clang;
+
+namespace {
+
+constexpr std::int64_t steps_per_trial = 40'000;
+constexpr std::int64_t steps_per_kernel = 600'000;
+constexpr std::int64_t wavefront = 64;
+
+/// For one, two and three dimensions. The first is cheap to try, and clears most kernels at once.
+const std::array<std::vector<GroupShape>, 3> usual_shapes{{
+    {{64}, {256}, {128}, {512}, {1024}, {32}, {16}, {8}, {4}},
+    {{8, 8},
+     {16, 16},
+     {32, 8},
+     {32, 32},
+     {16, 8},
+     {8, 16},
+     {32, 4},
+     {64, 4},
+     {16, 4},
+     {4, 16},
+     {8, 32},
+     {64, 1},
+     {1, 64},
+     {4, 4},
+     {2, 2}},
+    {{4, 4, 4}, {8, 8, 4}, {8, 8, 8}, {8, 8, 1}, {16, 16, 1}, {32, 4, 1}, {64, 1, 1}, {1, 1, 64}, {2, 2, 2}},
+}};
+
+/// A group often has the shape of one of its local arrays.
+std::vector<GroupShape> array_shapes(Functions& functions, const FunctionDecl& kernel, std::size_t dimensions) {
+    std::vector<GroupShape> shapes;
+    for (const VarDecl* variable : functions.body(kernel).bare_variables) {
+        std::vector<std::int64_t> extents;
+        const ConstantArrayType* array =
+            is_local(variable->getType()) ? functions.ast().getAsConstantArrayType(variable->getType()) : nullptr;
+        for (; array != nullptr; array = functions.ast().getAsConstantArrayType(array->getElementType()))
+            extents.insert(extents.begin(),
+                           static_cast<std::int64_t>(array->getSize().getLimitedValue(most_items + 1)));
+        if (extents.size() == dimensions && llvm::all_of(extents, [](std::int64_t extent) { return extent >= 2; }))
+            llvm::copy(extents, shapes.emplace_back().begin());
+    }
+    return shapes;
+}
+
+std::vector<GroupShape> shapes_to_try(Functions& functions, const FunctionDecl& kernel) {
+    if (const auto required = required_shape(kernel))
+        return {*required};
+    const unsigned asked = std::max(functions.effects(*kernel.getBody()).local_dimensions, 1U);
+    std::vector<std::size_t> dimensions;
+    for (std::size_t dimension = 0; dimension < 3; ++dimension) {
+        if ((asked >> dimension & 1U) != 0)
+            dimensions.push_back(dimension);
+    }
+    std::vector<GroupShape> sizes = usual_shapes.at(dimensions.size() - 1);
+    append(sizes, array_shapes(functions, kernel, dimensions.size()));
+    std::vector<GroupShape> shapes;
+    for (const GroupShape& size : sizes) {
+        GroupShape shape{1, 1, 1};
+        for (std::size_t index = 0; index < dimensions.size(); ++index)
+            shape.at(dimensions[index]) = size.at(index);
+        add_once(shapes, shape);
+    }
+    return shapes;
+}
+
+struct Result {
+    Launch launch;
+    Observations seen;
+
+    bool fits() const { return !seen.leaves_array && !seen.reads_unwritten; }
+    bool is_clean() const { return seen.races.empty(); }
+    bool is_convincing() const {
+        const auto is_guessed = [](const Race& race) { return (race.earlier.guesses | race.later.guesses) != 0; };
+        return fits() && !seen.has_collision && !llvm::all_of(seen.races, is_guessed);
+    }
+};
+
+class Search {
+public:
+    Search(Functions& functions, const FunctionDecl& kernel) : functions_(functions), kernel_(kernel) {}
+
+    std::optional<ShownRaces> run() {
+        for (const GroupShape& shape : shapes_to_try(functions_, kernel_)) {
+            const bool is_too_large = llvm::any_of(shape, [](std::size_t size) { return size > most_items; }) ||
+                                      Launch{shape}.size() > static_cast<std::int64_t>(most_items);
+            if (is_too_large)
+                continue;
+            if (budget_ <= 0)
+                return verdict(false);
+            if (is_cleared_by({shape}))
+                return std::nullopt;
+            // An argument that is part of an index may be the group's size, twice that, or a small radius.
+            const Guesses varied = results_.back().seen.guesses & ~guessed_group;
+            if (varied != 0 &&
+                (is_cleared_by({shape, *std::ranges::max_element(shape), varied}) || is_cleared_by({shape, 2, varied})))
+                return std::nullopt;
+        }
+        return verdict(true);
+    }
+
+private:
+    bool is_cleared_by(const Launch& launch) {
+        Trial trial(functions_, launch, steps_per_trial);
+        const Result& result = results_.emplace_back(Result{launch, trial.run(kernel_)});
+        budget_ -= steps_per_trial - trial.budget_left();
+        return result.fits() && result.is_clean() && launch.size() >= wavefront &&
+               !has_convincing_race_at(launch.size());
+    }
+
+    /// A group of 64 x 1 does not clear a kernel that has a race in one of 8 x 8.
+    bool has_convincing_race_at(std::int64_t size) const {
+        return llvm::any_of(
+            results_, [&](const Result& result) { return result.is_convincing() && result.launch.size() <= size; });
+    }
+
+    std::optional<ShownRaces> verdict(bool has_tried_all) {
+        if (const auto convincing = std::ranges::find_if(results_, &Result::is_convincing);
+            convincing != results_.end())
+            return ShownRaces{convincing->launch, convincing->seen.races};
+        const bool any_fits = std::ranges::any_of(results_, &Result::fits);
+        std::erase_if(results_,
+                      [&](const Result& result) { return any_fits ? !result.fits() : result.seen.leaves_array; });
+        const auto fewest =
+            std::ranges::min_element(results_, {}, [](const Result& result) { return result.seen.races.size(); });
+        if (!has_tried_all || fewest == results_.end() || fewest->is_clean())
+            return std::nullopt;
+        return ShownRaces{fewest->launch, fewest->seen.races};
+    }
+
+    Functions& functions_;
+    const FunctionDecl& kernel_;
+    std::vector<Result> results_;
+    std::int64_t budget_ = steps_per_kernel;
+};
+
+} // namespace
+
+std::optional<ShownRaces> find_races(Functions& functions, const FunctionDecl& kernel) {
+    const Effects& effects = functions.effects(*kernel.getBody());
+    const auto is_shared = [](const VarDecl* variable) { return is_local(type_of_local(*variable)); };
+    const bool has_local_memory =
+        llvm::any_of(kernel.parameters(), is_shared) || llvm::any_of(functions.body(kernel).bare_variables, is_shared);
+    // A kernel that never asks for an id is run as a single work-item.
+    if (!has_local_memory || !effects.asks_id)
+        return std::nullopt;
+    return Search(functions, kernel).run();
+}
+
+} // namespace clport::flow

@@ -1,0 +1,191 @@
+#include "analyzer/flow/trial/trial.hpp"
+
+#include <utility>
+
+namespace clport::flow {
+
+using namespace clang;
+
+void Trial::execute_block(const CompoundStmt& block) {
+    constexpr int most_jumps_back = 64;
+    const auto is_awaited = [&](const Stmt* statement) {
+        const auto* label = dyn_cast<LabelStmt>(statement);
+        return label != nullptr && waiting_.count(label->getDecl()) != 0;
+    };
+    int jumps_back = 0;
+    for (const auto* next = block.body_begin(); next != block.body_end();
+         next = std::find_if(block.body_begin(), block.body_end(), is_awaited)) {
+        if (jumps_back++ == most_jumps_back)
+            throw End();
+        if (jumps_back > 1)
+            jump(&block);
+        for (; next != block.body_end(); ++next)
+            execute(*next);
+    }
+    arrive(&block);
+}
+
+void Trial::execute_if(const IfStmt& branch) {
+    const Items sure_before = state_.sure;
+    const bool was_for_atomic = reads_for_atomic_;
+    reads_for_atomic_ |=
+        functions_.effects(*branch.getThen()).uses_atomics && functions_.effects(branch).group_call == nullptr;
+    const Value condition = evaluate(*branch.getCond());
+    reads_for_atomic_ = was_for_atomic;
+
+    State others = split(condition);
+    for (const Stmt* side : {branch.getThen(), branch.getElse()}) {
+        const bool is_skipped = state_.active.none();
+        execute(side);
+        if (!condition.is_exact() || (is_skipped && condition.guesses != 0))
+            assume_barriers(side);
+        std::swap(state_, others);
+    }
+    join(std::move(others));
+    regain_certainty(sure_before);
+}
+
+void Trial::execute_switch(const SwitchStmt& cases) {
+    const Items sure_before = state_.sure;
+    const Value selector = evaluate(*cases.getCond());
+    const void* otherwise = &cases;
+    for (const SwitchCase* label = cases.getSwitchCaseList(); label != nullptr; label = label->getNextSwitchCase()) {
+        const auto* one = dyn_cast<CaseStmt>(label);
+        if (one == nullptr) {
+            otherwise = label;
+            continue;
+        }
+        const Value from_first = combined(BO_GE, selector, evaluate(*one->getLHS()));
+        const Value to_last =
+            combined(BO_LE, selector, evaluate(one->getRHS() != nullptr ? *one->getRHS() : *one->getLHS()));
+        State others = split(combined(BO_And, from_first, to_last));
+        jump(label);
+        state_ = std::move(others);
+    }
+    jump(otherwise);
+    const void* outer = std::exchange(break_target_, &cases);
+    const bool is_doubtful = !selector.is_exact() || selector.guesses != 0;
+    // Cases that pass a barrier would make their accesses sure, and so seem to race with those of the next case.
+    if (!selector.is_exact() && functions_.effects(cases).group_call != nullptr)
+        throw End();
+    execute(cases.getBody());
+    break_target_ = outer;
+    arrive(&cases);
+    if (is_doubtful)
+        assume_barriers(&cases);
+    regain_certainty(sure_before);
+}
+
+void Trial::forget_changes(const State& before) {
+    for (std::size_t slot = 0; slot < std::min(before.variables.size(), state_.variables.size()); ++slot) {
+        auto& own = state_.variables[slot];
+        if (own != nullptr && own != before.variables[slot])
+            own = std::make_shared<const Value>(unknown_from(*own));
+    }
+}
+
+void Trial::test_loop(const Loop& loop, bool is_first) {
+    if (loop.condition == nullptr || state_.active.none())
+        return;
+    const Value condition = evaluate(*loop.condition);
+    State staying = split(condition);
+    std::swap(state_, staying);
+    jump(&loop.statement);
+    state_ = std::move(staying);
+    if (is_first && state_.active.none() && condition.guesses != 0)
+        assume_barriers(loop.body);
+}
+
+void Trial::execute_loop(const Loop& loop) {
+    const Effects& effects = functions_.effects(loop.statement);
+    const int exact_rounds = effects.uses_local_memory || effects.group_call != nullptr ? 600 : 16;
+    const Items sure_before = state_.sure;
+    const void* outer_break = std::exchange(break_target_, &loop.statement);
+    const void* outer_continue = std::exchange(continue_target_, loop.body);
+    State previous;
+    for (int round = 0, doubtful_rounds = 0; state_.active.any(); ++round) {
+        if (round == exact_rounds - 1)
+            previous = state_;
+        else if (round == exact_rounds)
+            forget_changes(previous);
+        if (round > 0 || !isa<DoStmt>(loop.statement))
+            test_loop(loop, round == 0);
+        // Two rounds of a loop that may already have ended show all that more would.
+        const auto left = waiting_.find(&loop.statement);
+        const bool may_have_ended =
+            left != waiting_.end() && state_.active.any() && (state_.active & ~left->second.active).none();
+        if ((may_have_ended && ++doubtful_rounds > 2) || round > exact_rounds + 2) {
+            state_ = {};
+            assume_barriers(loop.body);
+            if (effects.uses_local_memory)
+                memory_.blur(nullptr);
+        }
+        execute(loop.body);
+        arrive(loop.body);
+        execute(loop.step);
+    }
+    break_target_ = outer_break;
+    continue_target_ = outer_continue;
+    arrive(&loop.statement);
+    // What follows a wait for an atomic may be under a lock.
+    if (loop.condition == nullptr || !functions_.effects(*loop.condition).uses_atomics)
+        regain_certainty(sure_before);
+}
+
+void Trial::execute_jump(const Stmt& statement) {
+    if (const auto* exit = dyn_cast<ReturnStmt>(&statement)) {
+        if (exit->getRetValue() != nullptr)
+            assign(*calls_.back(), evaluate(*exit->getRetValue()));
+        jump(calls_.back());
+    } else if (const auto* go = dyn_cast<GotoStmt>(&statement)) {
+        jump(go->getLabel());
+    } else {
+        jump(isa<BreakStmt>(statement) ? break_target_ : continue_target_);
+    }
+}
+
+void Trial::execute(const Stmt* statement) {
+    if (statement == nullptr)
+        return;
+    // Work-items may be waiting at a label, so these run even if none is active.
+    if (const auto* block = dyn_cast<CompoundStmt>(statement)) {
+        execute_block(*block);
+    } else if (const auto* label = dyn_cast<LabelStmt>(statement)) {
+        arrive(label->getDecl());
+        execute(label->getSubStmt());
+    } else if (const auto* one_case = dyn_cast<SwitchCase>(statement)) {
+        arrive(one_case);
+        execute(one_case->getSubStmt());
+    } else if (state_.active.none() || isa<NullStmt>(statement)) {
+        return;
+    } else if (const auto* expression = dyn_cast<Expr>(statement)) {
+        evaluate(*expression);
+    } else if (const auto* declarations = dyn_cast<DeclStmt>(statement)) {
+        for (const Decl* declaration : declarations->decls()) {
+            if (const auto* declared = dyn_cast<VarDecl>(declaration);
+                declared != nullptr && declared->hasLocalStorage())
+                assign(*declared,
+                       declared->hasInit() ? evaluate(*declared->getInit()) : Value{.knowledge = Knowledge::unset});
+        }
+    } else if (const auto* branch = dyn_cast<IfStmt>(statement)) {
+        execute_if(*branch);
+    } else if (const auto* cases = dyn_cast<SwitchStmt>(statement)) {
+        execute_switch(*cases);
+    } else if (const auto* counted = dyn_cast<ForStmt>(statement)) {
+        execute(counted->getInit());
+        execute_loop({*counted, counted->getCond(), counted->getBody(), counted->getInc()});
+    } else if (const auto* tested_first = dyn_cast<WhileStmt>(statement)) {
+        execute_loop({*tested_first, tested_first->getCond(), tested_first->getBody(), nullptr});
+    } else if (const auto* tested_last = dyn_cast<DoStmt>(statement)) {
+        execute_loop({*tested_last, tested_last->getCond(), tested_last->getBody(), nullptr});
+    } else if (const auto* attributed = dyn_cast<AttributedStmt>(statement)) {
+        execute(attributed->getSubStmt());
+    } else if (isa<ReturnStmt, GotoStmt, BreakStmt, ContinueStmt>(statement)) {
+        execute_jump(*statement);
+    } else {
+        // Inline assembly may be a barrier.
+        throw End();
+    }
+}
+
+} // namespace clport::flow

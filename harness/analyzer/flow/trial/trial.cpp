@@ -1,0 +1,138 @@
+#include "analyzer/flow/trial/trial.hpp"
+
+#include <utility>
+
+namespace clport::flow {
+
+using namespace clang;
+
+Trial::Trial(Functions& functions, const Launch& launch, std::int64_t budget)
+    : functions_(functions), ast_(functions.ast()), launch_(launch), count_(static_cast<std::size_t>(launch.size())),
+      budget_(budget), memory_(ast_) {
+    state_.active = state_.sure = ~Items() >> (most_items - count_);
+}
+
+Observations Trial::run(const FunctionDecl& kernel) {
+    constexpr std::int64_t widest_usual_tile = 32;
+    const std::int64_t large = 2 * std::max({launch_.shape[0], launch_.shape[1], launch_.shape[2], widest_usual_tile});
+    std::vector<Value> arguments;
+    for (const ParmVarDecl* parameter : kernel.parameters()) {
+        const QualType type = parameter->getType();
+        const Guesses guess = Guesses{1} << std::min<std::size_t>(arguments.size(), 62);
+        if (type->isPointerType())
+            arguments.push_back(
+                start_of(is_local(type->getPointeeType()) ? Memory::local : Memory::buffer, *parameter));
+        else if (type->isIntegerType())
+            arguments.push_back(
+                converted(exact((launch_.varied & guess) != 0 ? launch_.argument : large, guess), type, ast_));
+        else
+            arguments.emplace_back();
+    }
+    try {
+        call_function(kernel, arguments);
+    } catch (const End&) {
+        // The writes that the last reads race with may be still to come.
+        memory_.blur(nullptr);
+    }
+    memory_.barrier();
+    return std::move(memory_.observations());
+}
+
+void Trial::spend(std::size_t steps) {
+    budget_ -= static_cast<std::int64_t>(steps);
+    if (budget_ < 0 || memory_.observations().leaves_array)
+        throw End();
+}
+
+std::size_t Trial::slot_of(const Decl& declaration) {
+    const std::size_t slot = slots_.try_emplace(&declaration, slots_.size()).first->second;
+    state_.variables.resize(std::max(state_.variables.size(), slot + 1));
+    return slot;
+}
+
+Value Trial::variable(const Decl& declaration) {
+    const std::size_t slot = slot_of(declaration);
+    return state_.variables[slot] != nullptr ? *state_.variables[slot] : Value{.knowledge = Knowledge::unset};
+}
+
+void Trial::assign(const Decl& declaration, Value value) {
+    const std::size_t slot = slot_of(declaration);
+    state_.variables[slot] = std::make_shared<const Value>(std::move(value));
+}
+
+void Trial::join(State other) {
+    if (other.active.none())
+        return;
+    if (state_.active.none()) {
+        state_ = std::move(other);
+        return;
+    }
+    state_.variables.resize(std::max(state_.variables.size(), other.variables.size()));
+    for (std::size_t slot = 0; slot < other.variables.size(); ++slot) {
+        auto& own = state_.variables[slot];
+        const auto& theirs = other.variables[slot];
+        if (own == nullptr) {
+            own = theirs;
+        } else if (theirs != nullptr && theirs != own) {
+            spend(1);
+            own = std::make_shared<const Value>(joined(*own, state_.active, *theirs, other.active, count_));
+        }
+    }
+    state_.active |= other.active;
+    state_.sure |= other.sure;
+}
+
+/// Keeps the work-items for which the condition may hold, and returns those for which it may not.
+Trial::State Trial::split(const Value& condition) {
+    Items yes = state_.active;
+    Items no = state_.active;
+    const Items decided = condition.exact_items();
+    state_.sure &= decided;
+    if (condition.object != nullptr || condition.number.is_uniform()) {
+        (condition.object != nullptr || condition.number[0] != 0 ? no : yes) &= ~decided;
+    } else {
+        for (std::size_t item = 0; item < count_; ++item) {
+            if (decided[item])
+                (condition.number[item] != 0 ? no : yes)[item] = false;
+        }
+    }
+    State others{no, state_.sure & no, {}};
+    if (no.any()) {
+        spend(state_.variables.size() / 16);
+        others.variables = state_.variables;
+    }
+    state_.active = yes;
+    state_.sure &= yes;
+    return others;
+}
+
+void Trial::jump(const void* target) {
+    if (state_.active.none())
+        return;
+    arrive(target);
+    waiting_[target] = std::exchange(state_, {});
+}
+
+void Trial::arrive(const void* target) {
+    if (const auto found = waiting_.find(target); found != waiting_.end()) {
+        State arriving = std::move(found->second);
+        waiting_.erase(found);
+        join(std::move(arriving));
+    }
+}
+
+/// Where the paths of a branch meet, those are as sure as before who cannot have jumped past that place.
+void Trial::regain_certainty(const Items& sure_before) {
+    Items regained = sure_before & state_.active;
+    for (const auto& [target, state] : waiting_)
+        regained &= ~state.active;
+    state_.sure |= regained;
+}
+
+/// For code that only made-up or unknown values led past.
+void Trial::assume_barriers(const Stmt* skipped) {
+    if (skipped != nullptr && functions_.effects(*skipped).group_call != nullptr)
+        memory_.barrier();
+}
+
+} // namespace clport::flow

@@ -1,0 +1,116 @@
+#pragma once
+
+// Runs one work-group of a kernel on its syntax tree, to see which elements of local memory each work-item touches.
+//
+// All work-items run together, and those that a branch leaves out wait where they join the others again. Ids and what
+// is computed from them are exact, integer arguments are made up, and data is unknown: a branch on it goes both ways.
+// Wherever a barrier may have been passed, it counts as passed.
+
+#include "analyzer/flow/trial/local_memory.hpp"
+
+#include <llvm/ADT/MapVector.h>
+
+namespace clport::flow {
+
+struct Launch {
+    GroupShape shape;
+    /// The value of the integer arguments in `varied`. The others are large enough for two rounds of a loop over tiles.
+    std::int64_t argument = 0;
+    Guesses varied = 0;
+
+    std::int64_t size() const { return shape[0] * shape[1] * shape[2]; }
+};
+
+class Trial {
+public:
+    /// `budget` is in steps of about equal work. The trial ends when it is spent.
+    Trial(Functions& functions, const Launch& launch, std::int64_t budget);
+
+    Observations run(const clang::FunctionDecl& kernel);
+    std::int64_t budget_left() const { return budget_; }
+
+private:
+    struct State {
+        Items active;
+        /// Those that get here whatever the data.
+        Items sure;
+        /// By slot; null for a variable that has no value.
+        std::vector<std::shared_ptr<const Value>> variables;
+    };
+    struct Loop {
+        const clang::Stmt& statement;
+        const clang::Expr* condition;
+        const clang::Stmt* body;
+        const clang::Expr* step;
+    };
+    /// Thrown when there is no more to learn.
+    struct End {};
+
+    // Control flow, in trial.cpp and statements.cpp.
+    void spend(std::size_t steps);
+    std::size_t slot_of(const clang::Decl& declaration);
+    Value variable(const clang::Decl& declaration);
+    void assign(const clang::Decl& declaration, Value value);
+    void join(State other);
+    State split(const Value& condition);
+    void jump(const void* target);
+    void arrive(const void* target);
+    void regain_certainty(const Items& sure_before);
+    void assume_barriers(const clang::Stmt* skipped);
+    void execute(const clang::Stmt* statement);
+    void execute_block(const clang::CompoundStmt& block);
+    void execute_jump(const clang::Stmt& statement);
+    void execute_if(const clang::IfStmt& branch);
+    void execute_switch(const clang::SwitchStmt& cases);
+    void execute_loop(const Loop& loop);
+    void test_loop(const Loop& loop, bool is_first);
+    void forget_changes(const State& before);
+
+    // Expressions, in expressions.cpp. An lvalue evaluates to its address.
+    Value evaluate(const clang::Expr& expression);
+    Value evaluate_name(const clang::DeclRefExpr& reference);
+    Value evaluate_cast(const clang::CastExpr& cast);
+    Value evaluate_unary(const clang::UnaryOperator& unary);
+    Value evaluate_binary(const clang::BinaryOperator& binary);
+    Value evaluate_part(const clang::Expr& part, const clang::Expr& whole, const Value& offset);
+    Value evaluate_list(const clang::InitListExpr& list);
+    Value evaluate_others(const clang::Expr& expression);
+    Value choose(const clang::Expr& condition, const clang::Expr* if_true, const clang::Expr* if_false);
+    Value arithmetic(clang::BinaryOperatorKind kind, const Value& left, clang::QualType left_type, const Value& right,
+                     clang::QualType right_type);
+    Value update(const clang::Expr& change, const clang::Expr& target);
+
+    // Memory and calls, in memory.cpp and calls.cpp.
+    Value load(const Value& address, std::int64_t size, const clang::Expr& site);
+    void store(const Value& address, std::int64_t size, const Value& value, const clang::Expr& site);
+    void touch(const Value& address, std::int64_t size, Touch model, const Lanes& identity);
+    void check_counter(const Value& address, const clang::Expr& site);
+    void clobber(const Value& pointer);
+    void barrier();
+    Value evaluate_call(const clang::CallExpr& call);
+    Value call_function(const clang::FunctionDecl& callee, const std::vector<Value>& arguments);
+    Value call_builtin(const clang::CallExpr& call, const std::vector<Value>& arguments);
+    Value transfer_vector(const clang::CallExpr& call, const VectorTransfer& transfer,
+                          const std::vector<Value>& arguments);
+    void copy_async(const clang::CallExpr& call, const std::vector<Value>& arguments);
+    std::optional<Value> ask_position(std::string_view name, const std::vector<Value>& arguments) const;
+
+    Functions& functions_;
+    const clang::ASTContext& ast_;
+    Launch launch_;
+    std::size_t count_;
+    std::int64_t budget_;
+    LocalMemory memory_;
+
+    State state_;
+    llvm::DenseMap<const clang::Decl*, std::size_t> slots_;
+    /// Work-items that have jumped ahead, by where they arrive.
+    llvm::MapVector<const void*, State> waiting_;
+    std::vector<const clang::FunctionDecl*> calls_;
+    const void* break_target_ = nullptr;
+    const void* continue_target_ = nullptr;
+    /// Reads only prepare an atomic, which copes with a stale value.
+    bool reads_for_atomic_ = false;
+};
+
+} // namespace clport::flow

@@ -1,0 +1,100 @@
+#include "analyzer/flow/trial/races.hpp"
+
+#include <fmt/format.h>
+
+namespace clport::flow {
+namespace {
+
+using namespace clang;
+
+std::string_view verb(const Touch& touch) {
+    return touch.kind == Touch::Kind::read ? "reads" : touch.kind == Touch::Kind::write ? "writes" : "updates";
+}
+
+std::string who(const Touch& touch, const GroupShape& shape) {
+    if (touch.item == Touch::copier)
+        return "the copy";
+    const std::int64_t x = touch.item % shape[0];
+    const std::int64_t y = touch.item / shape[0] % shape[1];
+    if (shape[2] > 1)
+        return fmt::format("work-item ({}, {}, {})", x, y, touch.item / shape[0] / shape[1]);
+    return shape[1] > 1 ? fmt::format("work-item ({}, {})", x, y) : fmt::format("work-item {}", x);
+}
+
+/// Such as "tile[2][5]".
+std::string element_name(const Race& race, const ASTContext& ast) {
+    std::string name(name_of(*race.object));
+    if (race.earlier.is_sample && race.later.is_sample)
+        return fmt::format("an element of '{}'", name);
+    std::int64_t offset = race.offset;
+    QualType type = type_of_local(*race.object);
+    for (bool is_indexed = isa<ParmVarDecl>(race.object); is_indexed || type->isArrayType(); is_indexed = false) {
+        type = is_indexed ? type : ast.getAsArrayType(type)->getElementType();
+        const std::int64_t size = std::max<std::int64_t>(size_of(type, ast), 1);
+        name += fmt::format("[{}]", offset / size);
+        offset %= size;
+    }
+    return name;
+}
+
+std::string hint_for(const Race& race) {
+    if (race.earlier.site == race.later.site && race.earlier.kind == race.later.kind)
+        return "give each work-item an element of its own, or use an atomic function";
+    if (race.earlier.item == Touch::copier)
+        return "call wait_group_events before this";
+    if (race.earlier.site == race.later.site)
+        return "use an atomic function, or let one work-item do it between barriers";
+    if (race.weak_barrier != nullptr)
+        return "put barrier(CLK_LOCAL_MEM_FENCE) in the place of the call between them";
+    return race.earlier.kind == Touch::Kind::read
+               ? "put barrier(CLK_LOCAL_MEM_FENCE) between the read and this write, where all work-items reach it"
+               : "put barrier(CLK_LOCAL_MEM_FENCE) before this, where all work-items reach it";
+}
+
+Finding& report(Lint& lint, const Race& race, const Launch& launch) {
+    const std::string element = element_name(race, lint.ast());
+    Finding& finding = lint.report(
+        race.later.site->getBeginLoc(),
+        fmt::format("{} {} {} here, and {} {} it with no barrier between; the result depends on the order in which the "
+                    "device runs them",
+                    who(race.later, launch.shape), verb(race.later), element, who(race.earlier, launch.shape),
+                    verb(race.earlier)));
+    finding.hint = hint_for(race);
+    if (race.earlier.site != race.later.site)
+        lint.note(finding, race.earlier.site->getBeginLoc(),
+                  fmt::format("{} {} {} here", who(race.earlier, launch.shape), verb(race.earlier), element));
+    if (race.weak_barrier != nullptr) {
+        lint.note(finding, race.weak_barrier->getBeginLoc(),
+                  builtin_kind(*race.weak_barrier) == Builtin::fence
+                      ? "a fence orders the accesses of one work-item, and waits for no other"
+                      : "this barrier lacks CLK_LOCAL_MEM_FENCE");
+    }
+    return finding;
+}
+
+/// One missing barrier makes many races, so those between the same two barriers are one finding.
+void check(Lint& lint, const SoundFunction& sound) {
+    const auto shown = is_kernel(sound.function) ? find_races(lint.shared<Functions>(), sound.function) : std::nullopt;
+    if (!shown)
+        return;
+    Finding* finding = nullptr;
+    std::size_t interval = 0;
+    std::vector<std::pair<std::string, int>> lines_shown;
+    for (const Race& race : shown->races) {
+        const Place place = lint.parse().place_of_use(race.later.site->getBeginLoc());
+        if (contains(lines_shown, std::pair(place.file, place.line)))
+            continue;
+        lines_shown.emplace_back(place.file, place.line);
+        if (finding == nullptr || race.interval != interval)
+            finding = &report(lint, race, shown->launch);
+        else
+            finding->notes.push_back(
+                {place, fmt::format("'{}' is shared without a barrier here too", name_of(*race.object))});
+        interval = race.interval;
+    }
+}
+
+const Rule rule("data-race", Severity::error, {on(check)});
+
+} // namespace
+} // namespace clport::flow

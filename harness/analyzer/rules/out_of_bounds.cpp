@@ -1,0 +1,119 @@
+#include "analyzer/flow/call_chains.hpp"
+
+#include <fmt/format.h>
+
+namespace clport::flow {
+namespace {
+
+using namespace clang;
+
+Finding& report(Lint& lint, const Access& access, SourceLocation location, const std::string& cause,
+                const ValueDecl* array) {
+    Finding& finding =
+        lint.report(location, fmt::format("{}, so this {}", cause,
+                                          access.is_write ? "overwrites other memory" : "reads other memory"));
+    finding.hint = "correct the index, or make the array larger";
+    if (array != nullptr)
+        lint.note(finding, array->getLocation(), fmt::format("'{}' is declared here", name_of(*array)));
+    return finding;
+}
+
+/// The last member of a struct in a buffer may be declared with one element and have more.
+bool is_open_ended(const Expr& array, std::int64_t length) {
+    const auto* member = dyn_cast<MemberExpr>(&array);
+    const auto* field = member != nullptr ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
+    return field != nullptr && length <= 1 &&
+           field->getFieldIndex() + 1 ==
+               std::distance(field->getParent()->field_begin(), field->getParent()->field_end());
+}
+
+const ValueDecl* declaration_of(const Expr& array) {
+    if (const auto* row = dyn_cast<ArraySubscriptExpr>(&array))
+        return declaration_of(*row->getBase()->IgnoreParenImpCasts());
+    const auto* member = dyn_cast<MemberExpr>(&array);
+    return member != nullptr ? member->getMemberDecl() : named_by(array);
+}
+
+bool check_subscript(Lint& lint, const FunctionDecl& function, const Access& access,
+                     const ArraySubscriptExpr& subscript) {
+    auto& functions = lint.shared<Functions>();
+    const Expr& array = *subscript.getBase()->IgnoreParenImpCasts();
+    const ConstantArrayType* type = lint.ast().getAsConstantArrayType(array.getType());
+    if (type == nullptr)
+        return false;
+    const auto length = static_cast<std::int64_t>(type->getSize().getZExtValue());
+    const auto constant = constant_integer(*subscript.getIdx(), lint.ast());
+    const auto range = constant ? std::pair(*constant, *constant)
+                                : Addresses(functions, function).of_integer(*subscript.getIdx()).range();
+    // A loop over table[0][i] walks the whole table on purpose.
+    const auto* row = dyn_cast<ArraySubscriptExpr>(&array);
+    const bool is_flattened = !constant && row != nullptr && constant_integer(*row->getIdx(), lint.ast()) == 0;
+    if (!range || (range->first >= 0 && range->second < length) || is_flattened || is_open_ended(array, length) ||
+        !functions.is_reachable(function, subscript))
+        return false;
+    const std::int64_t index = range->first < 0 ? range->first : range->second;
+    const std::string cause =
+        fmt::format("the index {} {}, and the array has {}", range->first == range->second ? "is" : "reaches", index,
+                    counted(static_cast<std::size_t>(length), "element"));
+    const SourceLocation bracket = subscript.getRBracketLoc();
+    report(lint, access, bracket.isMacroID() ? bracket : subscript.getBeginLoc(), cause, declaration_of(array));
+    return true;
+}
+
+/// Each subscript of `a[i].b[j].x` against its own array.
+bool check_subscripts(Lint& lint, const FunctionDecl& function, const Access& access) {
+    const Expr* part = access.place;
+    while (isa<ArraySubscriptExpr, MemberExpr, ExtVectorElementExpr>(part)) {
+        const auto* subscript = dyn_cast<ArraySubscriptExpr>(part);
+        if (subscript != nullptr && check_subscript(lint, function, access, *subscript))
+            return true;
+        part = (subscript != nullptr ? subscript->getBase() : cast<Expr>(*part->child_begin()))->IgnoreParenImpCasts();
+    }
+    return false;
+}
+
+/// What is reached through pointers, against the whole variable.
+bool check_extent(Lint& lint, const FunctionDecl& function, const Access& access, const Address& address,
+                  std::int64_t size, CallChain chain) {
+    auto& functions = lint.shared<Functions>();
+    const VarDecl& variable = *address.storage.variable;
+    const std::int64_t extent = address.storage.is_pointee ? 0 : size_of(variable.getType(), lint.ast());
+    const auto range = address.offset.range();
+    if (extent == 0 || !range || (range->first >= 0 && range->second + size <= extent))
+        return false;
+    // A helper that is told how much there is may well keep to it.
+    for (std::size_t depth = 0; depth < chain.size(); ++depth) {
+        const FunctionDecl& helper = depth == 0 ? function : *chain[depth - 1].caller;
+        if (llvm::any_of(helper.parameters(),
+                         [&](const VarDecl* each) { return functions.body(helper).tested.contains(each); }))
+            return false;
+    }
+    if (!is_reachable(functions, function, *access.place, chain))
+        return false;
+    const std::int64_t start = range->first < 0 ? range->first : range->second;
+    const std::string cause = fmt::format("bytes {} to {} are not all inside '{}', which has {}", start,
+                                          start + size - 1, name_of(variable), extent);
+    note_calls(lint, report(lint, access, access.place->getBeginLoc(), cause, &variable), chain);
+    return true;
+}
+
+void check(Lint& lint) {
+    auto& functions = lint.shared<Functions>();
+    for (const FunctionDecl* function : functions.live()) {
+        llvm::DenseSet<const Expr*> reported;
+        for (const Access& access : functions.body(*function).accesses) {
+            if (check_subscripts(lint, *function, access))
+                reported.insert(access.place);
+        }
+        for_each_distinct_access(functions, *function,
+                                 [&](const Access& access, const Address& address, std::int64_t size, CallChain chain) {
+                                     return reported.contains(access.place) ||
+                                            check_extent(lint, *function, access, address, size, chain);
+                                 });
+    }
+}
+
+const Rule rule("out-of-bounds", Severity::error, {at_end(check)});
+
+} // namespace
+} // namespace clport::flow
