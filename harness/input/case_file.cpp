@@ -188,6 +188,14 @@ Case read_case(const Layers& layers, const fs::path& file, std::string name, con
     test_case.steps = read_steps(layers, point);
     for (const TomlValue& entry : layers.entries("args"))
         test_case.arguments.push_back(read_argument(entry, point));
+    for (const Literal& choice : point) {
+        if (std::ranges::count(test_case.arguments, choice.key, &Argument::name) == 0) {
+            test_case.arguments.push_back({.name = choice.key,
+                                           .place = choice.place,
+                                           .form = Argument::Form::plain,
+                                           .contents = {Contents::Kind::fill, choice}});
+        }
+    }
     read_verdict(layers, test_case);
     if (const auto seed = layers.find("seed"))
         test_case.seed = static_cast<std::uint64_t>(seed->integer(0));

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/run/case_run.hpp"
+
+namespace clport {
+
+/// What the guards and Oclgrind saw in a run. Throws Skipped where Oclgrind cannot run the kernel.
+std::vector<Finding> access_findings(const BoundCase& bound, const PreparedProgram& program, const CaseRun& run);
+
+} // namespace clport

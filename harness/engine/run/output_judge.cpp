@@ -1,0 +1,197 @@
+#include "engine/run/output_judge.hpp"
+
+#include "values/compare.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace clport {
+namespace {
+
+using Reference = Expectation::Reference;
+
+Expected expected_from_contents(const BoundExpectation& expectation) {
+    const TypedContents& contents = expectation.contents.value();
+    const std::uint64_t count = contents.size() ? *contents.size() / expectation.type.size : expectation.count;
+    return {{slice_of(contents.numbers(count), expectation)}};
+}
+
+std::string tolerance_text(const Tolerance& tolerance) {
+    Strings parts;
+    for (const auto& [key, bound] : {std::pair("ulp", tolerance.ulp), {"abs", tolerance.abs}, {"rel", tolerance.rel}}) {
+        if (bound)
+            parts.push_back(fmt::format("{} = {}", key, *bound));
+    }
+    return parts.empty() ? "" : fmt::format(" ({})", join(parts, ", "));
+}
+
+std::string describe(const std::string& name, const Comparison& comparison, bool is_unordered) {
+    const OutputReport& report = comparison.report;
+    const auto sample = [&](const Mismatch& at) {
+        return fmt::format("{}[{}]{} = {}, expected {}", name, at.index, at.component, at.got, at.expected);
+    };
+    const Mismatch& worst = report.worst.value();
+    if (report.wrong == 0) {
+        return fmt::format("'{}' has a normalised mean square error of {:.3g}, above nmse = {}; the worst is {}", name,
+                           report.nmse.value_or(INFINITY), report.tolerance.nmse.value(), sample(worst));
+    }
+    const Mismatch& first = report.first.value();
+    std::string text = fmt::format("{} of {} elements of '{}' {} wrong{}{}; ", report.wrong, report.count, name,
+                                   report.wrong == 1 ? "is" : "are", is_unordered ? " once sorted" : "",
+                                   tolerance_text(report.tolerance));
+    if (first.index == worst.index && first.component == worst.component)
+        return text + "the first and worst is " + sample(first);
+    return text + fmt::format("the first is {}; the worst is {}", sample(first), sample(worst));
+}
+
+/// The elements that have a lane in `lanes`.
+std::vector<std::uint64_t> elements_with(const std::vector<bool>& lanes, const BoundExpectation& expectation) {
+    const std::uint64_t each = lane_count(expectation.type);
+    std::vector<std::uint64_t> elements;
+    for (std::uint64_t lane = 0; lane < lanes.size(); ++lane) {
+        if (lanes[lane] && (elements.empty() || elements.back() != expectation.first + lane / each))
+            elements.push_back(expectation.first + lane / each);
+    }
+    return elements;
+}
+
+} // namespace
+
+OutputJudge::OutputJudge(const Job& job, const PreparedProgram& program, const BoundCase& bound, Workbench& bench)
+    : bound_(bound), bench_(bench), flushed_(program.device.flushes_denormals) {
+    if (contains(program.compilation.options.flags, "-cl-denorms-are-zero"))
+        append(flushed_, {"float", "double"});
+    for (const BoundExpectation& expectation : bound.expectations) {
+        const Reference reference = expectation.stated->reference;
+        if (reference == Reference::contents)
+            outputs_.push_back({&expectation, expected_from_contents(expectation)});
+        else if (reference != Reference::kernel && reference != Reference::device)
+            outputs_.push_back({&expectation, expected_from_code(bound, expectation, bench)});
+        else if (auto expected = expected_from_launch(job, program, expectation, bench))
+            outputs_.push_back({&expectation, std::move(*expected)});
+    }
+    if (outputs_.empty() && !bound.expectations.empty() && !bound.stated->judge)
+        throw Skipped("this device is the case's reference");
+}
+
+Bytes OutputJudge::slice_bytes(const Output& output, const CaseRun& run, const Checkpoint& checkpoint) const {
+    const BoundExpectation& expectation = *output.expectation;
+    return run.bytes_of(bound_, expectation.variable, checkpoint)
+        .subspan(expectation.first * expectation.type.size, expectation.count * expectation.type.size);
+}
+
+std::uint64_t OutputJudge::width_of(const Output& output) const {
+    const BoundExpectation& expectation = *output.expectation;
+    const std::optional<Image>& image = bound_.variables[expectation.variable].image;
+    const std::vector<std::uint64_t>& global = bound_.steps.back().global;
+    if (expectation.count != expectation.total)
+        return 0;
+    if (image && image->size.size() > 1)
+        return image->size[0];
+    if (output.expected.width > 0)
+        return output.expected.width;
+    return global.size() == 2 && global[0] * global[1] == expectation.count ? global[0] : 0;
+}
+
+Finding OutputJudge::finding(const Place& place, std::string message) const {
+    if (const std::string& device = bound_.stated->recorded_on; !device.empty())
+        message +=
+            fmt::format("; this differs from the recording device, {}, which may itself be the wrong one", device);
+    const Signature& kernel = bound_.steps.back().kernel;
+    return {.rule = "wrong-result",
+            .place = place,
+            .message = std::move(message),
+            .notes = {{kernel.place, fmt::format("the kernel {} is here", kernel.name)}}};
+}
+
+void OutputJudge::judge_output(std::size_t index, const CaseRun& run, Poison poison, Verdict& verdict) const {
+    const Output& output = outputs_[index];
+    const BoundExpectation& expectation = *output.expectation;
+    const Contents::Kind kind = expectation.stated->contents.kind;
+    const Criteria criteria{expectation.tolerance,
+                            expectation.stated->is_unordered,
+                            kind == Contents::Kind::values || kind == Contents::Kind::fill ||
+                                kind == Contents::Kind::range,
+                            flushed_,
+                            expectation.first,
+                            width_of(output)};
+    const std::string& name = bound_.variables[expectation.variable].name;
+    const auto checkpoints = std::span(run.checkpoints).last(output.expected.steps.size());
+    // The first that fails, or else the last.
+    Comparison shown;
+    std::uint64_t shown_step = 0;
+    std::vector<DriftPoint> drift;
+    for (std::size_t at = 0; at < checkpoints.size(); ++at) {
+        Comparison comparison = compare(numbers_in(slice_bytes(output, run, checkpoints[at]), expectation.type),
+                                        output.expected.steps[at], expectation.type, criteria);
+        if (bound_.steps.back().times > 1)
+            drift.push_back({checkpoints[at].step, comparison.max_absolute_error});
+        if (shown.passes()) {
+            shown = std::move(comparison);
+            shown_step = checkpoints[at].step;
+        }
+    }
+    if (!shown.passes()) {
+        std::string message = describe(name, shown, criteria.is_unordered);
+        if (checkpoints.size() > 1)
+            message = fmt::format("after step {}, {}", shown_step, message);
+        Finding& wrong = verdict.findings.emplace_back(finding(expectation.stated->place, message));
+        const auto unwritten = elements_with(poisoned(output, run, poison), expectation);
+        if (shown.report.first && std::ranges::binary_search(unwritten, shown.report.first->index))
+            wrong.hint = "the first still holds the poison: it was never written, or was read before it was written";
+    }
+    shown.report.name = name;
+    shown.report.drift = std::move(drift);
+    verdict.reports.push_back(std::move(shown.report));
+}
+
+OutputJudge::Verdict OutputJudge::judge(const CaseRun& run, Poison poison) const {
+    Verdict verdict;
+    for (std::size_t index = 0; index < outputs_.size(); ++index)
+        judge_output(index, run, poison, verdict);
+    if (const auto& function = bound_.stated->judge) {
+        if (const auto objection = objection_of_judge(bound_, run, bench_))
+            verdict.findings.push_back(finding(function->place, fmt::format("{}: {}", function->name, *objection)));
+    }
+    return verdict;
+}
+
+std::vector<bool> OutputJudge::poisoned(const Output& output, const CaseRun& run, Poison poison) const {
+    const auto is_poisoned = [](const Variable& variable) { return variable.is_whole_buffer() && !variable.contents; };
+    if (std::ranges::none_of(bound_.variables, is_poisoned))
+        return {};
+    const BoundExpectation& expectation = *output.expectation;
+    const std::uint64_t start =
+        bound_.variables[expectation.variable].offset + expectation.first * expectation.type.size;
+    return poisoned_lanes(slice_bytes(output, run, run.checkpoints.back()), start, expectation.type, poison);
+}
+
+OutputJudge::Suspects OutputJudge::suspects(const CaseRun& run, Poison poison) const {
+    Suspects found;
+    for (std::size_t index = 0; index < outputs_.size(); ++index) {
+        if (auto lanes = poisoned(outputs_[index], run, poison); !lanes.empty())
+            found[index] = std::move(lanes);
+    }
+    return found;
+}
+
+void OutputJudge::convict(const Suspects& first, const Suspects& second, Verdict& verdict) const {
+    for (auto [index, lanes] : first) {
+        const auto again = second.find(index);
+        for (std::size_t lane = 0; lane < lanes.size(); ++lane)
+            lanes[lane] = lanes[lane] && again != second.end() && again->second[lane];
+        const BoundExpectation& expectation = *outputs_[index].expectation;
+        const std::vector<std::uint64_t> elements = elements_with(lanes, expectation);
+        if (elements.empty())
+            continue;
+        OutputReport& report = verdict.reports[index];
+        report.wrong = elements.size();
+        verdict.findings.push_back(finding(
+            expectation.stated->place,
+            fmt::format("{} of {} elements of '{}' {} never written; the first is {}[{}]", report.wrong, report.count,
+                        report.name, report.wrong == 1 ? "was" : "were", report.name, elements[0])));
+    }
+}
+
+} // namespace clport

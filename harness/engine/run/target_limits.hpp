@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/job.hpp"
+#include "engine/run/bound_case.hpp"
+
+namespace clport {
+
+/// Where the case's launches exceed a limit of one of the program's targets.
+std::vector<Finding> target_limit_findings(const Job& job, const BoundCase& bound);
+
+} // namespace clport

@@ -1,0 +1,76 @@
+#include "input/oclgrind_log.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <cstdio>
+#include <optional>
+
+namespace clport {
+namespace {
+
+/// From "Invalid write of size 4 at global memory address 0x1000000000010".
+std::string invalid_access(const std::string& heading) {
+    const Strings parts = words(heading);
+    if (parts.size() != 10 || parts[8] != "address")
+        return "invalid access: " + heading;
+    // The top 16 bits of an address number the buffer.
+    const auto offset = static_cast<std::int64_t>(std::strtoull(parts[9].c_str(), nullptr, 16) << 16) >> 16;
+    return fmt::format("a {} of {} bytes at byte offset {} is outside its {} buffer", parts[1], parts[4], offset,
+                       parts[6]);
+}
+
+std::optional<SimulatorReport> report_for(const std::string& heading) {
+    if (contains(heading, "OCLGRIND FATAL ERROR"))
+        return SimulatorReport{};
+    if (const Strings parts = words(heading); contains(heading, " data race at ") && parts.size() > 4) {
+        return SimulatorReport{"data-race", fmt::format("work-items race on {} memory ({}), with nothing to order them",
+                                                        parts[4], lower(parts[0]))};
+    }
+    if (heading.starts_with("Work-group divergence")) {
+        return SimulatorReport{"divergent-barrier", fmt::format("the work-items of a group do not all reach this {}",
+                                                                contains(heading, "barrier") ? "barrier" : "copy")};
+    }
+    if (contains(heading, "not aligned") || heading.starts_with("Unaligned"))
+        return SimulatorReport{"out-of-bounds", "this access is through a pointer that is not aligned to its type"};
+    if (heading.starts_with("Invalid") || contains(heading, "exceeds static array size"))
+        return SimulatorReport{"out-of-bounds", invalid_access(heading)};
+    return std::nullopt;
+}
+
+/// From "At line 3 (column 8) of input.cl:".
+std::optional<Place> place_in(const std::string& line) {
+    Place place;
+    const std::size_t of = line.find(" of ");
+    if (of == std::string::npos || !line.ends_with(':') ||
+        std::sscanf(line.c_str(), "At line %9d (column %9d)", &place.line, &place.column) < 1)
+        return std::nullopt;
+    place.file = line.substr(of + 4, line.size() - of - 5);
+    return place;
+}
+
+} // namespace
+
+std::vector<SimulatorReport> parse_oclgrind_log(std::string_view log) {
+    std::vector<SimulatorReport> reports;
+    bool is_open = false;
+    for (const std::string_view line : lines(log)) {
+        const std::string text(trim(line));
+        if (text.empty())
+            continue;
+        if (is_open && reports.back().message.empty()) {
+            reports.back().message = text;
+        } else if (line.starts_with('\t')) {
+            if (const auto place = is_open ? place_in(text) : std::nullopt)
+                reports.back().places.push_back(*place);
+        } else {
+            const auto report = report_for(text);
+            is_open = report.has_value();
+            if (report)
+                reports.push_back(*report);
+        }
+    }
+    return reports;
+}
+
+} // namespace clport
