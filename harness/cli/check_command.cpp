@@ -3,6 +3,7 @@
 #include "cli/settings_arguments.hpp"
 #include "engine/checking.hpp"
 #include "input/baseline.hpp"
+#include "model/device_script.hpp"
 #include "output/layout_asserts.hpp"
 #include "output/terminal.hpp"
 
@@ -29,6 +30,8 @@ Outcome check_with_progress(const Settings& settings) {
 
 int run_check(const CheckRequest& request) {
     check_outputs(request.outputs);
+    if (!request.settings.save_outputs.empty())
+        require_writable(fs::path(request.settings.save_outputs) / "output.npy");
     if (!request.new_baseline.empty())
         require_writable(request.new_baseline);
     if (!request.asserts_file.empty())
@@ -72,6 +75,13 @@ void declare_verdict_arguments(Arguments& arguments, CheckRequest& request) {
     arguments.flag("--advice", settings.advice, "Also show advice, which fails nothing");
 }
 
+void declare_run_arguments(Arguments& arguments, Settings& settings) {
+    arguments.option("--repeat", "N", settings.repeats, "Warm each case up, then time it N times");
+    arguments.each("--transfer", "WAY", fmt::format("How the cases move data: {} or all", join(transfer_names(), ", ")),
+                   [&settings](const std::string& way) { add_transfer(way, {}, settings.transfers); });
+    arguments.option("--save-outputs", "DIR", settings.save_outputs, "Save the cases' outputs as .npy files");
+}
+
 void declare_output_arguments(Arguments& arguments, OutputFiles& outputs) {
     arguments.option("--results", "FILE", outputs.results, "Write the results, as JSON");
     arguments.option("--html", "FILE", outputs.html, "Write the report");
@@ -98,6 +108,8 @@ CommandRegistration checking_command(const std::string& name, const std::vector<
                 const auto request = std::make_shared<CheckRequest>(CheckRequest{name, {.stages = stages}});
                 declare_plan_arguments(arguments, request->settings);
                 declare_verdict_arguments(arguments, *request);
+                if (contains(stages, Stage::run))
+                    declare_run_arguments(arguments, request->settings);
                 declare_output_arguments(arguments, request->outputs);
                 if (name == "layout")
                     declare_asserts_argument(arguments, *request);

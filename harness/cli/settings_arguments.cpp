@@ -87,6 +87,7 @@ Strings command_for(const std::string& command, const Settings& settings) {
     add("--target", settings.targets);
     add("--device", settings.device_selectors);
     add("--icd", settings.icds);
+    add("--transfer", settings.transfers);
     if (!settings.baseline.empty())
         add("--baseline", {settings.baseline});
     if (settings.fail_on != Settings().fail_on)

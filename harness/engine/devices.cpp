@@ -34,15 +34,6 @@ void give_ids(std::vector<Device>& devices) {
     }
 }
 
-bool selects(const std::string& selector, const Device& device, const std::vector<Device>& all) {
-    if (selector == "all")
-        return true;
-    if (selector == "cpu" || selector == "gpu" || selector == "accelerator")
-        return device.type == selector;
-    const bool is_whole_id = std::ranges::count(all, selector, &Device::id) > 0;
-    return is_whole_id ? device.id == selector : contains(device.id, selector);
-}
-
 DriverProblem problem_of(const Driver& driver, const WorkerFailure& failure) {
     return {driver.name, failure.what(), failure.kind() != WorkerFailure::Kind::error};
 }
@@ -92,6 +83,15 @@ std::string no_match(const std::string& selector, const std::vector<Device>& all
 }
 
 } // namespace
+
+bool selects(const std::string& selector, const Device& device, const std::vector<Device>& all) {
+    if (selector == "all")
+        return true;
+    if (selector == "cpu" || selector == "gpu" || selector == "accelerator")
+        return device.type == selector;
+    const bool is_whole_id = std::ranges::count(all, selector, &Device::id) > 0;
+    return is_whole_id ? device.id == selector : contains(device.id, selector);
+}
 
 FoundDevices find_devices(const Settings& settings) {
     Strings selectors;

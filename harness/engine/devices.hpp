@@ -12,6 +12,9 @@ struct FoundDevices {
     Strings absent;
 };
 
+/// Whether a selector, in lower case, matches `device`, which is one of `all`.
+bool selects(const std::string& selector, const Device& device, const std::vector<Device>& all);
+
 /// Asks every driver, each in a worker of its own, and keeps the devices that the settings select.
 FoundDevices find_devices(const Settings& settings);
 

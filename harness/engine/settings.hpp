@@ -28,6 +28,13 @@ struct Settings {
     Severity fail_on = Severity::error;
     bool advice = false;
 
+    /// Timed runs of each case after a warm-up; 0 for one run alone.
+    unsigned repeats = 0;
+    /// Of transfer_names(), in place of each case's own.
+    Strings transfers;
+    /// The folder for the cases' outputs; empty for none.
+    std::string save_outputs;
+
     /// Checks that run at once; 0 for one on each processor.
     unsigned jobs = 0;
     Strings only;

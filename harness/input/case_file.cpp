@@ -156,15 +156,6 @@ void read_verdict(const Layers& layers, Case& test_case) {
         test_case.recorded_on = device->string();
 }
 
-Strings read_transfers(const TomlValue& value) {
-    Strings choices = transfer_names();
-    choices.emplace_back("all");
-    Strings ways;
-    for (const TomlValue& way : value.one_or_more())
-        add_once(ways, way.one_of(choices));
-    return contains(ways, "all") ? transfer_names() : ways;
-}
-
 Case read_case(const Layers& layers, const fs::path& file, std::string name, const Point& point) {
     for (const Literal& choice : point)
         name += fmt::format(",{}={}", choice.key, literal_text(choice));
@@ -199,8 +190,10 @@ Case read_case(const Layers& layers, const fs::path& file, std::string name, con
     read_verdict(layers, test_case);
     if (const auto seed = layers.find("seed"))
         test_case.seed = static_cast<std::uint64_t>(seed->integer(0));
-    if (const auto transfer = layers.find("transfer"))
-        test_case.transfers = read_transfers(*transfer);
+    if (const auto transfer = layers.find("transfer")) {
+        for (const TomlValue& way : transfer->one_or_more())
+            add_transfer(way.string(), way.place(), test_case.transfers);
+    }
     return test_case;
 }
 

@@ -1,5 +1,6 @@
 #include "input/source_assembly.hpp"
 
+#include "input/piglit.hpp"
 #include "support/files.hpp"
 
 namespace clport {
@@ -75,6 +76,8 @@ Source assemble_source(const Program& program) {
     append(files, program.sources);
     for (const std::string& file : files) {
         std::string text = unwrap_raw_strings(read_text(file));
+        if (file.ends_with(".program_test"))
+            text = piglit_source(std::move(text));
         if (!program.ignored_includes.empty())
             blank_includes(text, program.ignored_includes);
         std::error_code not_a_plain_file;

@@ -10,6 +10,13 @@ const Strings& transfer_names() {
     return names_of_TransferWay;
 }
 
+void add_transfer(const std::string& name, const Place& place, Strings& ways) {
+    if (name != "all" && !contains(transfer_names(), name))
+        throw InputError(place, unknown_name("transfer", name, transfer_names()));
+    for (const std::string& way : name == "all" ? transfer_names() : Strings{name})
+        add_once(ways, way);
+}
+
 TransferWay transfer_named(const std::string& name) {
     return Json(name).get<TransferWay>();
 }

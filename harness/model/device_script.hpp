@@ -6,6 +6,7 @@
 #include "model/device_build.hpp"
 #include "model/image.hpp"
 #include "model/run_report.hpp"
+#include "support/error.hpp"
 
 namespace clport {
 
@@ -91,6 +92,8 @@ struct ScriptAnswer {
 
 /// The names of all TransferWay values, in order.
 const Strings& transfer_names();
+/// Adds the way that `name` gives to `ways`, or every way for "all". Throws InputError at `place`.
+void add_transfer(const std::string& name, const Place& place, Strings& ways);
 /// `name` is one of transfer_names().
 TransferWay transfer_named(const std::string& name);
 
