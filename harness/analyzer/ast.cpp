@@ -57,7 +57,7 @@ std::string type_name(QualType type) {
     // Clang makes the vector types of its built-ins with no name.
     if (const auto* vector = dyn_cast<ExtVectorType>(type.getTypePtr()))
         return replace_all(type_name(scalar_of(type)), "unsigned ", "u") + std::to_string(vector->getNumElements());
-    return replace_all(type.getUnqualifiedType().getAsString(), "_Bool", "bool");
+    return replace_all(replace_all(type.getUnqualifiedType().getAsString(), "_Bool", "bool"), "__fp16", "half");
 }
 
 std::optional<std::int64_t> constant_integer(const Expr& expression, const ASTContext& ast) {

@@ -53,7 +53,7 @@ const NameTable requirements{
 
 const NameTable vendors{{"(cl_)?amd_.*|amdgpu_.*|__builtin_amdgcn_.*|__(ockl|ocml)_.*", "amd"},
                         {"(cl_)?intel_.*|__builtin_IB_.*|.*_INTEL", "intel"},
-                        {"(cl_)?qcom_.*|CLK_.*_QCOM", "qcom"},
+                        {"(cl_)?qcom_.*|QCOM_.*|CLK_.*_QCOM", "qcom"},
                         {"(cl_)?arm_.*", "arm"},
                         {"cl_img_.*", "img"},
                         {"cl_nv_.*|__nv_.*|__nvvm_.*", "nv"},

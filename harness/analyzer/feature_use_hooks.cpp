@@ -73,6 +73,12 @@ bool check_overload(Lint& lint, const ClangDiagnostic& error) {
     const std::vector<QualType> types = argument_types(lint, error);
     if (types.empty())
         return false;
+    for (const QualType type : types) {
+        if (scalar_of(type)->isHalfType() && claim(lint, error, "cl_khr_fp16", "half"))
+            return true;
+        if (is_double(type) && claim(lint, error, "cl_khr_fp64", "double"))
+            return true;
+    }
     if (const std::string extension = atomics_extension(lint, name, types.front()); !extension.empty())
         return claim(lint, error, extension, name + " on 64 bits");
     const bool lacks_scope =

@@ -5,6 +5,8 @@
 #include "analyzer/findings.hpp"
 #include "analyzer/rule.hpp"
 
+#include <utility>
+
 namespace clport {
 
 using namespace clang;

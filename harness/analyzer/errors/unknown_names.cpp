@@ -20,7 +20,7 @@ bool is_defined(const Lint& lint, std::string_view name) {
 }
 
 /// Two neighbours swapped, or one character too many or too few. Another character in one place is as often a sibling,
-/// such as TILE_M beside TILE_N, as is another end.
+/// such as TILE_M beside TILE_N, as is another end or number.
 bool is_slip_of(std::string_view name, std::string_view known) {
     if (name == known || std::min(name.size(), known.size()) < 4)
         return false;
@@ -28,7 +28,7 @@ bool is_slip_of(std::string_view name, std::string_view known) {
         std::mismatch(name.begin(), name.end(), known.begin(), known.end()).first - name.begin());
     const std::string_view rest = name.substr(same);
     const std::string_view other = known.substr(same);
-    if (same == 0 || rest.empty() || other.empty())
+    if (same == 0 || rest.empty() || other.empty() || llvm::isDigit(rest[0]) || llvm::isDigit(other[0]))
         return false;
     const bool is_swap = rest.size() > 1 && other.size() > 1 && rest[0] == other[1] && rest[1] == other[0] &&
                          rest.substr(2) == other.substr(2);
@@ -48,7 +48,10 @@ bool trace(Lint& lint, std::string_view name, Lack& lack, Strings& features, int
         for (Strings tested : text.tests_around(location)) {
             std::erase_if(tested, [&](const std::string& macro) { return macro == name || is_defined(lint, macro); });
             add_lack(lint, tested, lack, features, depth + 1);
-            is_traced = is_traced || !tested.empty();
+            if (!tested.empty()) {
+                is_traced = true;
+                break;
+            }
         }
     }
     return is_traced;

@@ -46,17 +46,15 @@ std::string hint_for(const Lint& lint, const Strings& requirements) {
 
 void report(Lint& lint, const std::vector<const Feature*>& features, bool is_throughout) {
     Strings requirements;
-    Strings needs;
-    for (const Feature* feature : features) {
+
+    for (const Feature* feature : features)
         requirements.push_back(feature->requirement);
-        needs.push_back(in_words(feature->requirement));
-    }
     const FeatureUses::Use& first = features.front()->uses.front();
     Finding& finding = lint.report(
-        first.location, is_throughout ? fmt::format("the program needs {} throughout, and does not "
-                                                    "say so: {}",
-                                                    in_prose(needs), requires_line(lint, requirements))
-                                      : fmt::format("{} needs {}, and is not guarded", first.what, needs.front()));
+        first.location,
+        is_throughout
+            ? "the program uses optional features throughout, and lacks the line " + requires_line(lint, requirements)
+            : fmt::format("{} needs {}, and is not guarded", first.what, in_words(requirements.front())));
     finding.hint = hint_for(lint, requirements);
     for (const Feature* feature : features) {
         for (const FeatureUses::Use& use : feature->uses)

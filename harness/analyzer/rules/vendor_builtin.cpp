@@ -62,23 +62,61 @@ bool is_in_vendor_branch(Lint& lint, SourceLocation location) {
     return false;
 }
 
+/// The vendors' extensions that the program has enabled so far, and that may bring names which clport does not know.
+Strings enabled_unknown_extensions(Lint& lint) {
+    static const Strings vendors_with_unknown_names = words("arm img intel qcom");
+    Strings extensions;
+    for (const auto& [extension, location] : lint.shared<FeatureUses>().pragmas) {
+        if (contains(vendors_with_unknown_names, vendor_of(extension)) && !extension.ends_with("_printf"))
+            extensions.push_back(extension);
+    }
+    return extensions;
+}
+
+void leave_unchecked(Lint& lint, const std::string& name) {
+    if (lint.answer().unchecked.empty())
+        lint.answer().unchecked = fmt::format("clport does not know {}, which may be this vendor's built-in; a target "
+                                              "file can name its header as `declarations`",
+                                              name);
+}
+
+bool check_prefixed_name(Lint& lint, const ClangDiagnostic& error, const std::string& name) {
+    const Target& target = lint.target();
+    const bool may_have_it = is_of_vendor(target, vendor_of(name)) || (!target.vendor && !target.extensions);
+    if (const std::string extension = extension_of(name);
+        may_have_it && (extension.empty() || has_feature(target, extension) != false))
+        leave_unchecked(lint, name);
+    else
+        report(lint, error.location, name, Severity::error);
+    return true;
+}
+
+/// A type or function with no vendor's prefix can still be a vendor's, such as Qualcomm's float32.
+bool check_plain_name(Lint& lint, const ClangDiagnostic& error, const std::string& name) {
+    const bool is_called = lint.shared<WrittenText>().word_near(error.location, 1).text == "(";
+    if (lower(name) != name || !(is_called || is_used_as_type(lint, error.location)) || is_standard_name(name) ||
+        !name_meant(lint, name).empty())
+        return false;
+    const Strings enabled = enabled_unknown_extensions(lint);
+    if (enabled.empty() && !is_in_vendor_branch(lint, error.location))
+        return false;
+    bool lacks_one = false;
+    for (const std::string& extension : enabled) {
+        if (has_feature(lint.target(), extension) == false) {
+            lint.shared<FeatureUses>().add(extension, error.location, name).is_demanded = true;
+            lacks_one = true;
+        }
+    }
+    if (!lacks_one)
+        leave_unchecked(lint, name);
+    return true;
+}
+
 bool check_name(Lint& lint, const ClangDiagnostic& error) {
     const std::string name = error.id == diag::warn_builtin_unknown ? error.names.front() : undeclared_name(error);
-    const std::string vendor = vendor_of(name);
-    const Target& target = lint.target();
-    const bool may_be_builtin =
-        vendor.empty() ? lower(name) == name && is_in_vendor_branch(lint, error.location) && !is_standard_name(name)
-                       : is_of_vendor(target, vendor) || (!target.vendor && !target.extensions);
-    if ((vendor.empty() && !may_be_builtin) || lint.shared<WrittenText>().declarations().contains(name))
+    if (name.empty() || lint.shared<WrittenText>().declarations().contains(name) ||
+        !(vendor_of(name).empty() ? check_plain_name(lint, error, name) : check_prefixed_name(lint, error, name)))
         return false;
-    const std::string extension = extension_of(name);
-    if (!may_be_builtin || (!extension.empty() && has_feature(target, extension) == false))
-        report(lint, error.location, name, Severity::error);
-    else if (lint.answer().unchecked.empty())
-        lint.answer().unchecked =
-            fmt::format("clport does not know {}, which may be this vendor's built-in; a target file "
-                        "can name its header as `declarations`",
-                        name);
     lint.shared<UnclaimedErrors>().causes.push_back(&error);
     return true;
 }
