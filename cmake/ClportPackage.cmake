@@ -38,7 +38,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ci/packages.txt)
 file(STRINGS ci/packages.txt needs REGEX "^runtime ")
 list(TRANSFORM needs REPLACE "^runtime +([^ ]+).*" "\\1")
 list(TRANSFORM needs REPLACE "@" "${CLPORT_LLVM_MAJOR}")
-list(FILTER needs EXCLUDE REGEX "^(libclang-cpp|ocl-icd-libopencl)")
+list(REMOVE_ITEM needs ocl-icd-libopencl1)
 list(TRANSFORM needs REPLACE "^pocl-opencl-icd$" "pocl-opencl-icd | opencl-icd")
 list(JOIN needs ", " needs)
 
