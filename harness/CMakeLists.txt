@@ -6,8 +6,9 @@ clport_library(values clport_model)
 clport_library(input clport_values tomlplusplus::tomlplusplus)
 clport_library(engine clport_input clport_workers)
 clport_library(output clport_workers pugixml::pugixml)
+clport_library(recording clport_engine)
 
-clport_program(clport cli bin clport_engine clport_output CLI11::CLI11)
+clport_program(clport cli bin clport_recording clport_engine clport_output CLI11::CLI11)
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS CLPORT_VERSION="${PROJECT_VERSION}")
 
 clport_program(clport-analyzer analyzer libexec/clport clport_workers clport_clang)
@@ -18,7 +19,17 @@ clport_program(clport-device device libexec/clport clport_workers OpenCL::OpenCL
 target_link_options(clport-device PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL LINKER:--as-needed)
 set_property(TARGET clport_support clport-device APPEND PROPERTY COMPILE_DEFINITIONS FMT_HEADER_ONLY)
 
-add_dependencies(clport clport-analyzer clport-device)
+# The layer is loaded into other people's programs: it exports its two entry points alone, and reaches OpenCL only
+# through the table that the loader hands it.
+add_library(clport-record MODULE)
+_clport_compile(clport-record record clport_recording)
+target_include_directories(clport-record SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_link_options(clport-record PRIVATE LINKER:--as-needed LINKER:--no-undefined LINKER:-z,nodelete
+                                          "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/record/exports.map")
+set_target_properties(clport-record PROPERTIES LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/libexec/clport>")
+clport_install(TARGETS clport-record LIBRARY DESTINATION libexec/clport)
+
+add_dependencies(clport clport-analyzer clport-device clport-record)
 
 clport_data(harness/targets targets)
 clport_data(docs/rules rules)

@@ -42,10 +42,17 @@ Strings option_names(const CLI::App& app) {
     return names;
 }
 
+/// CLI11 splits a word such as "[a,b]" into a list, unless it starts with this, which no argument can hold.
+constexpr char list_guard = '\0';
+
 /// CLI11 would take the argument after "--options=" as its value.
 Strings reversed_arguments(int count, char** words) {
     Strings arguments(words + 1, words + count);
     const auto own_end = std::ranges::find(arguments, "--");
+    for (auto word = own_end; word != arguments.end(); ++word) {
+        if (word->starts_with('['))
+            word->insert(word->begin(), list_guard);
+    }
     arguments.erase(std::remove(arguments.begin(), own_end, "--options="), own_end);
     std::ranges::reverse(arguments);
     return arguments;
@@ -89,13 +96,15 @@ void Arguments::each(const std::string& names, const std::string& value_name, co
 }
 
 void Arguments::optional_value(const std::string& names, const std::string& value_name, const std::string& help,
-                     const std::function<void(const std::string&)>& take) {
+                               const std::function<void(const std::string&)>& take) {
     app_.add_option_function<std::string>(names, take, help)->type_name(value_name)->expected(0, 1);
 }
 
 void Arguments::positional(const std::string& name, Strings& values, const std::string& help) {
     const auto take = [&values](const Strings& given) {
         values = given;
+        for (std::string& value : values)
+            std::erase(value, list_guard);
         return true;
     };
     app_.add_option(name, take, help)->expected(1, -1)->allow_extra_args()->type_name("");

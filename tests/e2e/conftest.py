@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from recording import compile_c
 
 from harness import Clport, require_driver
 
@@ -26,6 +27,12 @@ def rusticl():
 @pytest.fixture
 def oclgrind():
     return require_driver("oclgrind")
+
+
+@pytest.fixture(scope="session")
+def scenarios(tmp_path_factory):
+    """An OpenCL application to record."""
+    return compile_c("scenarios", tmp_path_factory.mktemp("application"), "-lOpenCL", "-pthread")
 
 
 def pytest_sessionfinish(session, exitstatus):

@@ -1,0 +1,105 @@
+#include "record/snapshot.hpp"
+
+#include <array>
+
+namespace clport {
+namespace {
+
+/// Some drivers copy with aligned vector instructions.
+constexpr std::size_t alignment = 128;
+
+struct MemoryRelease {
+    void operator()(cl_mem memory) const { driver.clReleaseMemObject(memory); }
+};
+using Buffer = std::unique_ptr<_cl_mem, MemoryRelease>;
+
+Buffer create_buffer(cl_context context, std::size_t size, void* content) {
+    cl_int status = CL_SUCCESS;
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | (content != nullptr ? CL_MEM_COPY_HOST_PTR : 0);
+    Buffer buffer(driver.clCreateBuffer(context, flags, size, content, &status));
+    require_success(status);
+    return buffer;
+}
+
+/// Keeps a file mapped until the device has written its last byte, and lets go of earlier ones that it has.
+void keep_while_written(std::unique_ptr<MappedFile> file) {
+    static auto* const mutex = new std::mutex;
+    static auto* const files = new std::vector<std::unique_ptr<MappedFile>>;
+    const std::lock_guard lock(*mutex);
+    std::erase_if(*files, [](const auto& earlier) { return earlier->data()[outputs_read_at] != 0; });
+    files->push_back(std::move(file));
+}
+
+} // namespace
+
+Snapshot::Snapshot(cl_command_queue queue, std::vector<cl_mem> handles, CapturedLaunch& launch)
+    : queue_(queue), context_(query<cl_context>(driver.clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT)),
+      handles_(std::move(handles)), launch_(launch) {
+    std::size_t size = alignment;
+    for (CapturedMemory& memory : launch.memories) {
+        const std::size_t room = (memory.size + alignment - 1) / alignment * alignment;
+        memory.before = size;
+        memory.after = size + room;
+        size += 2 * room;
+    }
+    file_ = std::make_unique<MappedFile>(recorder().capture.data_file(launch), size);
+}
+
+Snapshot::~Snapshot() {
+    attempt([&] { keep_while_written(std::move(file_)); });
+}
+
+void Snapshot::read_inputs(std::span<const cl_event> awaited) {
+    read_all(awaited, &CapturedMemory::before, inputs_read_at);
+}
+
+void Snapshot::read_outputs(cl_event launch) {
+    read_all({&launch, 1}, &CapturedMemory::after, outputs_read_at);
+}
+
+Event Snapshot::share_last_event() const {
+    driver.clRetainEvent(last_.get());
+    return Event(last_.get());
+}
+
+void Snapshot::enqueue(const auto& command) {
+    cl_event event = nullptr;
+    require_success(command(static_cast<cl_uint>(awaited_.size()), awaited_.empty() ? nullptr : awaited_.data(), &event));
+    last_.reset(event);
+    awaited_ = {event};
+}
+
+void Snapshot::read_all(std::span<const cl_event> awaited, std::size_t CapturedMemory::*place, std::size_t done_at) {
+    awaited_.assign(awaited.begin(), awaited.end());
+    for (std::size_t i = 0; i < handles_.size(); ++i)
+        read(handles_[i], launch_.memories[i], file_->data() + launch_.memories[i].*place);
+    char one = 1;
+    read_buffer(create_buffer(context_, 1, &one).get(), 1, file_->data() + done_at);
+}
+
+void Snapshot::read(cl_mem handle, const CapturedMemory& memory, char* out) {
+    constexpr std::array<size_t, 3> origin{};
+    const auto flags = query<cl_mem_flags>(driver.clGetMemObjectInfo, handle, CL_MEM_FLAGS);
+    const size_t* const region = memory.image ? memory.image->region.data() : nullptr;
+    if ((flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) != 0) {
+        const Buffer copy = create_buffer(context_, memory.size, nullptr);
+        enqueue([&](auto... events) {
+            return memory.image
+                       ? driver.clEnqueueCopyImageToBuffer(queue_, handle, copy.get(), origin.data(), region, 0, events...)
+                       : driver.clEnqueueCopyBuffer(queue_, handle, copy.get(), 0, 0, memory.size, events...);
+        });
+        read_buffer(copy.get(), memory.size, out);
+    } else if (memory.image) {
+        enqueue([&](auto... events) {
+            return driver.clEnqueueReadImage(queue_, handle, CL_FALSE, origin.data(), region, 0, 0, out, events...);
+        });
+    } else {
+        read_buffer(handle, memory.size, out);
+    }
+}
+
+void Snapshot::read_buffer(cl_mem handle, std::size_t size, char* out) {
+    enqueue([&](auto... events) { return driver.clEnqueueReadBuffer(queue_, handle, CL_FALSE, 0, size, out, events...); });
+}
+
+} // namespace clport

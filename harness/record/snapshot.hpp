@@ -1,0 +1,44 @@
+#pragma once
+
+#include "record/objects.hpp"
+
+#include <span>
+
+namespace clport {
+
+/// Has the device copy a launch's memory objects into its data file. The reads are commands in the application's own
+/// queue, each waiting for the one before, so they see what the kernel sees whatever holds the launch back: user
+/// events, other queues or an unmap that is still to run.
+class Snapshot {
+public:
+    /// Gives each of `launch.memories` its place in the file.
+    Snapshot(cl_command_queue queue, std::vector<cl_mem> handles, CapturedLaunch& launch);
+    ~Snapshot();
+    Snapshot(const Snapshot&) = delete;
+    Snapshot& operator=(const Snapshot&) = delete;
+
+    void read_inputs(std::span<const cl_event> awaited);
+    void read_outputs(cl_event launch);
+
+    /// Of the last command so far; null before the first.
+    cl_event last_event() const { return last_.get(); }
+    /// Another reference to last_event().
+    Event share_last_event() const;
+
+private:
+    void read_all(std::span<const cl_event> awaited, std::size_t CapturedMemory::*place, std::size_t done_at);
+    void read(cl_mem handle, const CapturedMemory& memory, char* out);
+    void read_buffer(cl_mem handle, std::size_t size, char* out);
+    /// `command` takes the three last parameters of an enqueueing call.
+    void enqueue(const auto& command);
+
+    cl_command_queue queue_;
+    cl_context context_;
+    std::vector<cl_mem> handles_;
+    const CapturedLaunch& launch_;
+    std::unique_ptr<MappedFile> file_;
+    std::vector<cl_event> awaited_;
+    Event last_;
+};
+
+} // namespace clport

@@ -1,0 +1,109 @@
+#include "recording/application.hpp"
+
+#include "support/error.hpp"
+#include "support/installation.hpp"
+
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+
+namespace clport {
+namespace {
+
+/// The first layer is the nearest to the driver. There ours records what the driver is really given, and the user's
+/// layers see none of its calls.
+std::string layer_list() {
+    const fs::path layer = installed_worker("libclport-record.so");
+    if (!fs::exists(layer))
+        throw InputError({layer.string()}, "the recording layer is missing from this installation");
+    if (contains(layer.string(), ":"))
+        throw InputError({layer.string()}, "OPENCL_LAYERS cannot name a path that holds a colon; move clport");
+    const std::string others = environment("OPENCL_LAYERS");
+    return layer.string() + (others.empty() ? "" : ":" + others);
+}
+
+Strings application_environment(const Capture& capture) {
+    Strings entries{"OPENCL_LAYERS=" + layer_list(), fmt::format("{}={}", capture_variable, capture.folder().string())};
+    for (char** next = environ; *next != nullptr; ++next) {
+        const std::string_view name = std::string_view(*next).substr(0, std::string_view(*next).find('='));
+        if (name != "OPENCL_LAYERS" && name != capture_variable)
+            entries.emplace_back(*next);
+    }
+    return entries;
+}
+
+std::vector<char*> pointers_to(Strings& words) {
+    std::vector<char*> pointers;
+    for (std::string& word : words)
+        pointers.push_back(word.data());
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+pid_t start(Strings command, Strings variables, const sigset_t& mask) {
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &mask);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    pid_t id = 0;
+    const int error = posix_spawnp(&id, command.front().c_str(), nullptr, &attributes, pointers_to(command).data(),
+                                   pointers_to(variables).data());
+    posix_spawnattr_destroy(&attributes);
+    if (error != 0)
+        throw InputError(fmt::format("cannot start '{}': {}", command.front(), std::generic_category().message(error)));
+    return id;
+}
+
+} // namespace
+
+int run_application(const Strings& command, const Capture& capture) {
+    Strings variables = application_environment(capture);
+    sigset_t watched;
+    sigset_t original;
+    sigemptyset(&watched);
+    for (const int number : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2})
+        sigaddset(&watched, number);
+    // While SIGCHLD is ignored, a child's status is thrown away.
+    std::signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &watched, &original);
+
+    const pid_t id = start(command, std::move(variables), original);
+    int status = 0;
+    for (bool has_ended = false; !has_ended;) {
+        siginfo_t info{};
+        const int number = sigwaitinfo(&watched, &info);
+        // What the terminal sends has reached the whole process group already.
+        if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL && info.si_pid != id)
+            kill(id, number);
+        has_ended = waitpid(id, &status, WNOHANG) == id;
+    }
+    // A signal that ended the application may still be pending here, and must not cost the recording.
+    for (const timespec at_once{}; sigtimedwait(&watched, nullptr, &at_once) > 0;) {
+    }
+    sigprocmask(SIG_SETMASK, &original, nullptr);
+    return status;
+}
+
+int end_like(int wait_status) {
+    if (!WIFSIGNALED(wait_status))
+        return WEXITSTATUS(wait_status);
+    const int number = WTERMSIG(wait_status);
+    std::fflush(nullptr);
+    // A core file of ours would replace the application's.
+    const rlimit no_core{};
+    setrlimit(RLIMIT_CORE, &no_core);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    std::signal(number, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
+    raise(number);
+    return 128 + number;
+}
+
+} // namespace clport

@@ -1,0 +1,74 @@
+#include "recording/left_out.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+namespace clport {
+namespace {
+
+using CountsByKernel = std::map<std::string, std::uint64_t>;
+
+void describe(const CountsByKernel& counts, const std::string& cause, Strings& notes) {
+    Strings parts;
+    for (const auto& [kernel, count] : counts)
+        parts.push_back(fmt::format("{} of {}", launches_in_words(count), kernel));
+    if (!parts.empty())
+        notes.push_back(fmt::format("left out {}: {}", cause, in_prose(parts)));
+}
+
+} // namespace
+
+std::string launches_in_words(std::uint64_t count) {
+    return fmt::format("{} launch{}", count, count == 1 ? "" : "es");
+}
+
+Strings kernels_of(const CapturedProgram& program, const std::vector<CapturedKernel>& launched) {
+    Strings names;
+    for (const CapturedKernel& kernel : launched) {
+        if (kernel.program == program.id)
+            names.push_back(kernel.name);
+    }
+    return names;
+}
+
+std::string program_title(const CapturedProgram& program, const std::vector<CapturedKernel>& launched) {
+    const Strings names = kernels_of(program, launched);
+    return names.empty() ? "a program" : "the program of " + in_prose(names);
+}
+
+std::string without_source(const CapturedProgram& program, const std::vector<CapturedKernel>& launched) {
+    std::string note =
+        fmt::format("left out: {}, which was made from {}", program_title(program, launched), program.made_from);
+    if (program.made_from == made_from_binary)
+        note += ". The application's own cache may have hidden its source: empty that cache or switch it off (for "
+                "PyOpenCL, set PYOPENCL_NO_CACHE=1), and record again";
+    return note;
+}
+
+Strings launches_left_out(const CaptureSettings& settings, const std::vector<CapturedKernel>& kernels,
+                          const std::vector<CapturedLaunch>& kept, const Tally& tally) {
+    CountsByKernel later;
+    CountsByKernel unchosen;
+    Strings names;
+    for (const CapturedKernel& kernel : kernels) {
+        add_once(names, kernel.name);
+        const auto own = static_cast<std::uint64_t>(std::ranges::count(kept, kernel, &CapturedLaunch::kernel));
+        if (const std::uint64_t all = tally.of(kernel).launches; all > own)
+            (settings.chooses(kernel.name) ? later : unchosen)[kernel.name] += all - own;
+    }
+    Strings notes;
+    describe(later,
+             settings.launches == 0 ? "by --programs-only"
+                                    : fmt::format("after the first {} (see --launches)", settings.launches),
+             notes);
+    describe(unchosen, "by --kernel", notes);
+    for (const std::string& pattern : settings.kernels) {
+        const CaptureSettings alone{.kernels = {pattern}};
+        if (std::ranges::none_of(names, [&](const std::string& name) { return alone.chooses(name); }))
+            notes.push_back(fmt::format("--kernel {} matches no kernel that was launched", shell_quote(pattern)));
+    }
+    return notes;
+}
+
+} // namespace clport

@@ -1,0 +1,24 @@
+#pragma once
+
+// The sentences that say what a recording lacks.
+
+#include "recording/tally.hpp"
+
+namespace clport {
+
+/// "1 launch", "2 launches".
+std::string launches_in_words(std::uint64_t count);
+
+/// The names of those of `launched` that are the program's own.
+Strings kernels_of(const CapturedProgram& program, const std::vector<CapturedKernel>& launched);
+
+/// Such as "the program of blur and sharpen".
+std::string program_title(const CapturedProgram& program, const std::vector<CapturedKernel>& launched);
+
+std::string without_source(const CapturedProgram& program, const std::vector<CapturedKernel>& launched);
+
+/// Counts the launches of `kernels` that the settings passed over, and names a choice of kernels that matched none.
+Strings launches_left_out(const CaptureSettings& settings, const std::vector<CapturedKernel>& kernels,
+                          const std::vector<CapturedLaunch>& kept, const Tally& tally);
+
+} // namespace clport

@@ -1,0 +1,61 @@
+#include "recording/record.hpp"
+
+#include "recording/application.hpp"
+#include "recording/recording.hpp"
+#include "recording/tally.hpp"
+#include "workers/process.hpp"
+
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+constexpr double most_mebibytes = 1 << 20;
+
+CaptureSettings settings_for(const RecordRequest& request) {
+    return {.kernels = request.kernels,
+            .launches = request.programs_only ? 0 : request.launches,
+            .max_bytes = static_cast<std::uint64_t>(std::min(request.max_mebibytes, most_mebibytes) * (1 << 20))};
+}
+
+std::string why_nothing(const Capture& capture, const Tally& tally) {
+    if (!tally.layer_was_loaded())
+        return "the recording layer was never loaded. Either the command made no OpenCL call, or its OpenCL loader has "
+               "no layers (ocl-icd has them from 2.3.0, the Khronos loader from 2021), or it cleared OPENCL_LAYERS";
+    if (capture.programs().empty())
+        return "the command used OpenCL, but built no program";
+    return "no program's source could be kept";
+}
+
+} // namespace
+
+RecordOutcome record(const RecordRequest& request) {
+    Destination destination(request.folder);
+    const ScratchFolder scratch;
+    const Capture capture(scratch.path());
+    capture.store(settings_for(request));
+    const Tally tally(capture);
+
+    RecordOutcome outcome{.wait_status = run_application(request.command, capture)};
+    clean_up_on_signals();
+
+    Recording recording(capture, request.command);
+    outcome.has_project = recording.program_count() > 0;
+    if (outcome.has_project) {
+        recording.write(destination, tally);
+        if (!request.no_replay)
+            recording.replay(destination);
+        outcome.summary = {fmt::format("recorded {}; check them with: clport check {}", recording.counts(),
+                                       shell_quote(destination.name()))};
+    } else {
+        outcome.summary = {"nothing was recorded: " + why_nothing(capture, tally)};
+    }
+    append(outcome.summary, recording.notes());
+    if (!tally.trouble().empty())
+        outcome.summary.push_back("the recording may be incomplete: " + tally.trouble());
+    if (outcome.wait_status != 0)
+        outcome.summary.push_back("the command " + describe_end(outcome.wait_status));
+    return outcome;
+}
+
+} // namespace clport

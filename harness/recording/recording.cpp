@@ -1,0 +1,145 @@
+#include "recording/recording.hpp"
+
+#include "recording/joining.hpp"
+#include "recording/left_out.hpp"
+#include "recording/replay.hpp"
+
+#include <fmt/format.h>
+
+namespace clport {
+namespace {
+
+bool is_taken_in(const CapturedProgram& part, const std::vector<CapturedProgram>& all) {
+    return std::ranges::any_of(all, [&](const CapturedProgram& whole) {
+        return !whole.is_part &&
+               std::ranges::all_of(part.units, [&](const CapturedUnit& unit) { return contains(whole.units, unit); });
+    });
+}
+
+std::string folder_of(const std::string& program) {
+    return "programs/" + program;
+}
+
+std::string comment(const std::string& text) {
+    return "# " + replace_all(printable(text), "\n", " ") + "\n";
+}
+
+} // namespace
+
+Recording::Recording(const Capture& capture, const Strings& command)
+    : capture_(capture), command_(command), kernels_(capture.kernels()) {
+    const std::vector<CapturedProgram> all = capture.programs();
+    if (all.empty())
+        return;
+    const UserFiles user_files(all, command);
+    for (const CapturedProgram& captured : all) {
+        if (!captured.made_from.empty())
+            add_once(notes_, without_source(captured, kernels_));
+        else if (!captured.is_part || !is_taken_in(captured, all))
+            add_program(captured, user_files);
+    }
+}
+
+void Recording::add_program(const CapturedProgram& captured, const UserFiles& user_files) {
+    const bool failed = capture_.failed_to_build(captured.id);
+    try {
+        // Where the link failed, a clash may be the very fault.
+        RecordedProgram program =
+            failed ? lay_out(captured, user_files, {}).program : lay_out_joined(captured, user_files, inspector_);
+        const auto [known, is_new] = index_of_.try_emplace(program.fingerprint(), programs_.size());
+        if (is_new) {
+            const std::string name = suggested_name(program, kernels_of(captured, kernels_));
+            programs_.push_back({unique_name(name, program_names_), std::move(program)});
+        }
+        index_of_[captured.id] = known->second;
+        if (failed)
+            add_once(notes_, fmt::format("the program {} did not build in the application either",
+                                         programs_[known->second].name));
+    } catch (const std::runtime_error& error) {
+        notes_.push_back(fmt::format("left out: {}, because {}", program_title(captured, kernels_), error.what()));
+    }
+}
+
+void Recording::write(Destination& destination, const Tally& tally) {
+    destination.remove_earlier_recording();
+    for (const auto& [name, program] : programs_) {
+        for (const auto& [file_name, file] : program.files)
+            destination.write(folder_of(name) + "/" + file_name, file.content);
+    }
+    std::vector<CapturedLaunch> launches = capture_.launches();
+    for (const CapturedLaunch& launch : launches) {
+        if (const auto index = index_of_.find(launch.kernel.program); index != index_of_.end())
+            write_case(launch, programs_[index->second], destination);
+    }
+    std::vector<CapturedKernel> kernels = kernels_;
+    std::erase_if(kernels, [&](const CapturedKernel& kernel) { return !index_of_.contains(kernel.program); });
+    append(notes_, launches_left_out(capture_.settings(), kernels, launches, tally));
+    write_project_file(destination);
+}
+
+void Recording::write_case(const CapturedLaunch& launch, const NamedProgram& program, Destination& destination) {
+    // Kernels of one name in several programs share one series of numbers, so that each case has a name of its own.
+    const std::string kernel = plain_name(launch.kernel.name);
+    const std::string name = fmt::format("{}-{}", kernel, ++launch_numbers_[lower(kernel)]);
+    RecordedCase content = case_heading(launch, program.name);
+    try {
+        if (content.skip.empty()) {
+            const DataWriter write_data = [&](const std::string& file, std::string_view bytes) {
+                destination.write(fmt::format("cases/{}/{}", name, file), bytes);
+                return fmt::format("{}/{}", name, file);
+            };
+            add_data(content, launch, inspector_.parameters(program.program, launch),
+                     read_bytes(capture_.data_file(launch), UINTMAX_MAX), write_data);
+        }
+    } catch (const CannotReplay& obstacle) {
+        content.skip = obstacle.what();
+    }
+    if (!content.skip.empty())
+        notes_.push_back(fmt::format("the launch {} is skipped: {}", name, content.skip));
+    cases_.push_back({fmt::format("cases/{}.case.toml", name), content, launch.device});
+    destination.write(cases_.back().file, content.text());
+}
+
+void Recording::replay(Destination& destination) {
+    std::map<const Device*, Strings> files_by_device;
+    for (const WrittenCase& written : cases_) {
+        if (!written.content.skip.empty())
+            continue;
+        if (const Device* device = inspector_.installed(written.device))
+            files_by_device[device].push_back(written.file);
+        else
+            add_once(notes_, fmt::format("no launch was tried again on {}, since 'clport devices' does not list it",
+                                         written.device.name));
+    }
+    for (const auto& [device, files] : files_by_device) {
+        for (const auto& [file, miss] : replay_cases(destination.folder(), files, *device)) {
+            const std::string name = fs::path(file).stem().stem().string();
+            if (!miss.gave_other_values) {
+                notes_.push_back(fmt::format("the launch {} does not pass on its own device: {}", name, miss.cause));
+                continue;
+            }
+            RecordedCase& content = std::ranges::find(cases_, file, &WrittenCase::file)->content;
+            content.skip = "it does not repeat on its own device, so it may race or read what was never set";
+            notes_.push_back(fmt::format("the launch {} is skipped: {}", name, content.skip));
+            destination.write(file, content.text());
+        }
+    }
+    write_project_file(destination);
+}
+
+void Recording::write_project_file(Destination& destination) const {
+    std::string text = comment("Written by clport record, from: " + fs::path(command_.front()).filename().string());
+    for (const std::string& note : notes_)
+        text += comment("- " + note);
+    text += "\nformat = 1\n";
+    for (const auto& [name, program] : programs_)
+        text += "\n" + entry_text(program, name, folder_of(name));
+    destination.write("clport.toml", text);
+}
+
+std::string Recording::counts() const {
+    const auto kept = std::ranges::count_if(cases_, [](const WrittenCase& one) { return one.content.skip.empty(); });
+    return fmt::format("{} and {}", counted(programs_.size(), "program"), launches_in_words(kept));
+}
+
+} // namespace clport

@@ -1,0 +1,44 @@
+#include "recording/replay.hpp"
+
+#include "engine/checking.hpp"
+
+namespace clport {
+namespace {
+
+/// A race may well end the same way once.
+constexpr int rounds = 2;
+
+Miss miss_of(const Check& check) {
+    Miss miss{.cause = check.reason};
+    for (const Finding& finding : check.findings) {
+        if (finding.severity != Severity::error)
+            continue;
+        miss = {finding.rule == "wrong-result", finding.message};
+        if (!miss.gave_other_values)
+            break;
+    }
+    return miss;
+}
+
+} // namespace
+
+std::map<std::string, Miss> replay_cases(const fs::path& folder, const Strings& files, const Device& device) {
+    std::map<std::string, Miss> misses;
+    for (int round = 0; round < rounds && misses.size() < files.size(); ++round) {
+        Settings settings{.stages = {Stage::run}, .device_selectors = {device.id}};
+        for (const std::string& file : files) {
+            if (!misses.contains(file))
+                settings.paths.push_back(folder / file);
+        }
+        Cache cache(cache_folder(settings));
+        const Results results = check_plan(make_plan(settings, cache), settings, cache).results;
+        for (const Check& check : results.checks) {
+            const std::string file = relative_name(normal_path(check.subject, normal_path(results.root)), folder);
+            if (check.status != Status::pass && contains(files, file))
+                misses[file] = miss_of(check);
+        }
+    }
+    return misses;
+}
+
+} // namespace clport
