@@ -5,6 +5,8 @@
 #include "input/baseline.hpp"
 #include "input/rule_texts.hpp"
 
+#include <utility>
+
 namespace clport {
 namespace {
 

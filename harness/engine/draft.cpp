@@ -128,7 +128,7 @@ Draft draft_project(const fs::path& folder, const Settings& settings) {
         const bool is_left_out = included.contains(file) && is_incomplete(attempt.answer);
         if (is_left_out)
             draft.left_out.push_back(file);
-        else if (attempt.answer.kernels.empty() && !mentions_kernel(file))
+        else if (attempt.answer.kernels.empty() && (attempt.answer.parses || !mentions_kernel(file)))
             candidates.push_back(file);
         return is_left_out;
     });

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <set>
+#include <tuple>
 
 namespace clport {
 namespace {
@@ -51,9 +52,13 @@ public:
         print_notes(finding.notes);
     }
 
-    void print_failure(const Check& check) const {
-        fmt::print(out_, "{}: {} {} [{}]\n", painted("1", shown({check.subject})),
-                   painted("1;31", name_of(check.status) + ":"), one_line(check.reason), one_line(check.id));
+    /// For checks of one program or case that failed for one reason, with no finding.
+    void print_failure(const Fault& failure) const {
+        const Check& check = *failure.checks.front();
+        const std::string what = check.group == check.subject ? "" : " of " + check.group;
+        fmt::print(out_, "{}: {} {} ({}{} on {})\n", painted("1", shown({check.subject})),
+                   painted("1;31", name_of(check.status) + ":"), one_line(check.reason), name_of(check.stage),
+                   one_line(what), one_line(in_prose(affected(failure))));
         const std::vector<std::string_view> log = lines(trim(check.log));
         for (std::size_t line = log.size() > 8 ? log.size() - 8 : 0; line < log.size(); ++line)
             fmt::print(out_, "      | {}\n", one_line(log[line]));
@@ -140,12 +145,15 @@ void print_findings(const Results& results, std::FILE* out) {
         if (fault.checks.front()->stage == Stage::run)
             printer.print_repeat(*fault.checks.front());
     }
+    std::map<std::tuple<std::string, Stage, std::string>, Fault> failures;
     for (const Check& check : results.checks) {
         const bool findings_explain =
             !check.findings.empty() && (check.reason.empty() || check.status == Status::error);
         if (is_failure(check.status) && !findings_explain)
-            printer.print_failure(check);
+            failures[{check.group, check.stage, check.reason}].checks.push_back(&check);
     }
+    for (const auto& [key, failure] : failures)
+        printer.print_failure(failure);
 }
 
 void print_error(const InputError& error) {

@@ -40,7 +40,7 @@ void print_never(const Results& results, Stage stage, std::string_view done, std
     std::set<std::string> checked;
     for (const Check& check : results.checks) {
         if (check.stage == stage && check.status == Status::skip)
-            reasons.try_emplace(check.group, check.reason);
+            reasons[check.group] = check.reason;
         else if (check.stage == stage)
             checked.insert(check.group);
     }

@@ -26,7 +26,7 @@ def test_version(clport):
     ("line", "message"),
     [
         ("", "Usage:"),
-        ("lnit", "did you mean 'lint'?"),
+        ("chekc", "did you mean 'check'?"),
         ("lint --taget x", "did you mean '--target'?"),
         ("lint gone.cl", "gone.cl: error: there is no such file"),
         ("lint --prelude gone.cl", "gone.cl: error: --prelude names no file"),
