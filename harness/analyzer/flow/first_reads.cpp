@@ -151,8 +151,13 @@ private:
     void pass_argument(const CallExpr& call, unsigned index) {
         const Expr& argument = *call.getArg(index);
         const auto address = addresses_.of_pointer(argument);
-        if (!address || !events_.contains(address->storage))
+        if (!address || !events_.contains(address->storage)) {
+            const Expr& value = *argument.IgnoreParenImpCasts();
+            const FunctionDecl* callee = events_.contains({variable_of(&value)}) ? functions_.callee(call) : nullptr;
+            if (callee != nullptr && !owner_.reads_value(*callee, index))
+                forget_read(value);
             return;
+        }
         Use use;
         const Builtin kind = builtin_kind(call);
         if (const FunctionDecl* callee = functions_.callee(call))
@@ -208,6 +213,7 @@ private:
             for (const Expr* input : assembly->inputs())
                 lose(input);
         } else if (conversion != nullptr && conversion->getCastKind() == CK_ToVoid) {
+            // This only quiets a compiler.
             forget_read(*conversion->getSubExpr()->IgnoreParenImpCasts());
         } else if (expression == nullptr || !(expression->isLValue() || addresses_.of_pointer(*expression))) {
             for (const Stmt* child : statement.children())
@@ -215,7 +221,6 @@ private:
         }
     }
 
-    /// `(void)x` only quiets a compiler.
     void forget_read(const Expr& lvalue) {
         const auto address = addresses_.of_lvalue(lvalue);
         if (const auto found = address ? events_.find(address->storage) : events_.end(); found != events_.end())
@@ -242,6 +247,14 @@ FirstReads::Use FirstReads::use_of(const FunctionDecl& function, unsigned parame
         entry->second = {is_certain ? outcome.first_read->where : nullptr,
                          outcome.may_write || (outcome.first_read != nullptr && !is_certain)};
     }
+    return entry->second;
+}
+
+bool FirstReads::reads_value(const FunctionDecl& function, unsigned parameter) {
+    const Storage storage{function.getParamDecl(parameter)};
+    const auto [entry, is_new] = reads_values_.try_emplace(function.getParamDecl(parameter));
+    if (is_new)
+        entry->second = Search(*this, function, {storage}).outcome(storage).first_read != nullptr;
     return entry->second;
 }
 

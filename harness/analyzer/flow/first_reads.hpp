@@ -34,9 +34,12 @@ private:
     class Search;
 
     Use use_of(const clang::FunctionDecl& function, unsigned parameter);
+    /// Whether a function reads the value of a parameter, and does not just overwrite it.
+    bool reads_value(const clang::FunctionDecl& function, unsigned parameter);
 
     Functions& functions_;
     std::map<const clang::ParmVarDecl*, Use> uses_;
+    std::map<const clang::ParmVarDecl*, bool> reads_values_;
 };
 
 } // namespace clport::flow

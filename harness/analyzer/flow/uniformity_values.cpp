@@ -131,7 +131,11 @@ Bytes Uniformity::Pass::evaluate(const Expr& expression) {
     if (binary != nullptr) {
         const Bytes right = value_of(binary->getRHS());
         const Bytes both = binary->isCommaOp() ? right : value_of(binary->getLHS()) | right;
-        return both.none() || owner_.group_.cancels_ids(*binary, functions_.body(function_)) ? Bytes() : both;
+        const Body& body = functions_.body(function_);
+        const auto differs = [&](const Expr& part) { return (part.isLValue() ? load(part) : value_of(&part)).any(); };
+        const bool is_uniform = both.none() || owner_.group_.cancels_ids(*binary, body) ||
+                                owner_.group_.compares_alike(*binary, body, differs);
+        return is_uniform ? Bytes() : both;
     }
     if (const auto* conversion = dyn_cast<CastExpr>(&expression)) {
         return conversion->getCastKind() == CK_LValueToRValue ? load(*conversion->getSubExpr())

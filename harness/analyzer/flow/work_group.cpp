@@ -1,10 +1,15 @@
 #include "analyzer/flow/work_group.hpp"
 
+#include <numeric>
+
 namespace clport::flow {
 
 using namespace clang;
 
 namespace {
+
+/// With no required size, a constant this large that works on the ids is likely to be the size that the host uses.
+constexpr std::int64_t smallest_usual_group = 32;
 
 const Expr& source_of(const Expr& expression, const Body& body) {
     constexpr int longest_trail = 8;
@@ -53,8 +58,7 @@ std::optional<std::int64_t> WorkGroup::size(const Expr& expression, const Body& 
 bool WorkGroup::cancels_ids(const BinaryOperator& binary, const Body& body) const {
     const BinaryOperatorKind kind = binary.getOpcode();
     const Expr& right = *binary.getRHS();
-    if (const auto local = asks(*binary.getLHS(), "get_local_id", body))
-        return (kind == BO_LT || kind == BO_GE) && shape_ && size(right, body) >= shape_->at(*local);
+
     const auto global = asks(*binary.getLHS(), "get_global_id", body);
     if (!global || (kind != BO_Sub && kind != BO_Div && kind != BO_Shr))
         return false;
@@ -64,9 +68,56 @@ bool WorkGroup::cancels_ids(const BinaryOperator& binary, const Body& body) cons
         return true;
     const std::int64_t amount = size(right, body).value_or(0);
     const std::int64_t divisor = kind == BO_Div ? amount : std::int64_t{1} << std::clamp<std::int64_t>(amount, 0, 31);
-    // With no required size, a large divisor is likely to be the size that the host uses.
-    constexpr std::int64_t smallest_usual_group = 32;
+
     return shape_ ? divisor > 0 && divisor % shape_->at(*global) == 0 : divisor >= smallest_usual_group;
+}
+
+std::optional<WorkGroup::Span> WorkGroup::span_of(const Expr& expression, const Body& body, Differs differs,
+                                                  int& steps_left) const {
+    constexpr std::int64_t largest = 1 << 24;
+    const Expr& source = source_of(expression, body);
+    if (const auto constant = size(source, body); constant && *constant >= 0 && *constant < largest)
+        return Span{*constant, *constant};
+    if (const auto local = asks(source, "get_local_id", body); local && (!shape_ || shape_->at(*local) < largest))
+        return Span{0, (shape_ ? shape_->at(*local) : smallest_usual_group) - 1};
+    if (const auto global = asks(source, "get_global_id", body); global && shape_ && shape_->at(*global) < largest)
+        return Span{0, shape_->at(*global) - 1, shape_->at(*global)};
+    const auto* binary = dyn_cast<BinaryOperator>(&source);
+    const bool has_parts =
+        binary != nullptr && (binary->getOpcode() == BO_Add || binary->getOpcode() == BO_Mul) && steps_left-- > 0;
+    const auto left = has_parts ? span_of(*binary->getLHS(), body, differs, steps_left) : std::nullopt;
+    const auto right = left ? span_of(*binary->getRHS(), body, differs, steps_left) : std::nullopt;
+    if (right) {
+        const Span sum{left->low + right->low, left->high + right->high, std::gcd(left->unit, right->unit)};
+        const auto is_constant = [](const Span& span) { return span.low == span.high && span.unit == 0; };
+        const Span& scaled = is_constant(*left) ? *right : *left;
+        const Span& factor = is_constant(*left) ? *left : *right;
+        const Span found = binary->getOpcode() == BO_Add
+                               ? sum
+                               : Span{scaled.low * factor.low, scaled.high * factor.low, scaled.unit * factor.low};
+        if ((binary->getOpcode() == BO_Add || is_constant(factor)) && std::max(found.high, found.unit) < largest)
+            return found;
+    }
+    return differs(source) ? std::nullopt : std::optional(Span{0, 0, 1});
+}
+
+bool WorkGroup::compares_alike(const BinaryOperator& binary, const Body& body, Differs differs) const {
+    if (!binary.isRelationalOp())
+        return false;
+    int steps_left = 16;
+    const auto left = span_of(*binary.getLHS(), body, differs, steps_left);
+    const auto right = span_of(*binary.getRHS(), body, differs, steps_left);
+    if (!left || !right)
+        return false;
+    // The answer changes where left - right, or that less 1, turns negative.
+    const std::int64_t shift = binary.getOpcode() == BO_LE || binary.getOpcode() == BO_GT ? 1 : 0;
+    const std::int64_t low = left->low - right->high - shift;
+    const std::int64_t high = left->high - right->low - shift;
+    const std::int64_t unit = std::gcd(left->unit, right->unit);
+    if (unit == 0)
+        return shape_ && (low < 0) == (high < 0);
+    // With no required size, only the group's own start vouches for the unit.
+    return (shape_ || (left->unit != 0 && right->unit != 0)) && (low % unit + unit) % unit + (high - low) < unit;
 }
 
 bool WorkGroup::has_equal_rounds(const ForStmt& loop, const Body& body) const {

@@ -25,14 +25,31 @@ void report(Lint& lint, const FirstRead& found) {
     lint.note(finding, found.variable->getLocation(), fmt::format("'{}' is declared here", name));
 }
 
+/// The last test of `if ... else if ...` may cover all that is left, unless it picks one value of an argument.
+bool may_complete_chain(const IfStmt& branch, const FunctionDecl& function) {
+    bool is_in_chain = false;
+    for_each_node(*function.getBody(), [&](const Stmt& node) {
+        is_in_chain |= isa<IfStmt>(node) && cast<IfStmt>(node).getElse() == &branch;
+    });
+    const auto* test = dyn_cast<BinaryOperator>(branch.getCond()->IgnoreParenImpCasts());
+    const bool picks_value = test != nullptr && test->getOpcode() == BO_EQ && is_kernel(function) &&
+                             isa_and_nonnull<ParmVarDecl>(variable_of(test->getLHS())) &&
+                             constant_integer(*test->getRHS(), function.getASTContext());
+    return is_in_chain && !picks_value;
+}
+
 /// Takes from Clang's analysis the branches after which a variable is certain to be read with no value.
 class UnsetBranches : public UninitVariablesHandler {
 public:
-    UnsetBranches(Lint& lint, llvm::DenseSet<const VarDecl*>& reported) : lint_(lint), reported_(reported) {}
+    UnsetBranches(Lint& lint, const FunctionDecl& function, llvm::DenseSet<const VarDecl*>& reported)
+        : lint_(lint), function_(function), reported_(reported) {}
 
     void handleUseOfUninitVariable(const VarDecl* variable, const UninitUse& use) override {
-        const auto is_choice = [](const UninitUse::Branch& branch) {
-            return isa_and_nonnull<IfStmt, SwitchCase>(branch.Terminator);
+        const auto is_choice = [&](const UninitUse::Branch& branch) {
+            const auto* test = dyn_cast_or_null<IfStmt>(branch.Terminator);
+            return test != nullptr
+                       ? branch.Output == 0 || test->getElse() != nullptr || !may_complete_chain(*test, function_)
+                       : isa_and_nonnull<SwitchCase>(branch.Terminator);
         };
         const auto* branch = std::find_if(use.branch_begin(), use.branch_end(), is_choice);
         // Another work-item may be the one that writes local memory.
@@ -56,6 +73,7 @@ public:
 
 private:
     Lint& lint_;
+    const FunctionDecl& function_;
     llvm::DenseSet<const VarDecl*>& reported_;
 };
 
@@ -65,7 +83,7 @@ void check_branches(Lint& lint, const FunctionDecl& function, llvm::DenseSet<con
     if (llvm::none_of(functions.body(function).bare_variables, is_single))
         return;
     AnalysisDeclContext& analysis = functions.analysis(function);
-    UnsetBranches handler(lint, reported);
+    UnsetBranches handler(lint, function, reported);
     UninitVariablesAnalysisStats statistics{};
     if (const CFG* graph = analysis.getCFG())
         runUninitializedVariablesAnalysis(function, *graph, analysis, handler, statistics);

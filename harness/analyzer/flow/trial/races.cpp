@@ -57,7 +57,8 @@ std::vector<GroupShape> shapes_to_try(Functions& functions, const FunctionDecl& 
             dimensions.push_back(dimension);
     }
     std::vector<GroupShape> sizes = usual_shapes.at(dimensions.size() - 1);
-    append(sizes, array_shapes(functions, kernel, dimensions.size()));
+    const std::vector<GroupShape> arrays = array_shapes(functions, kernel, dimensions.size());
+    sizes.insert(sizes.begin() + 2, arrays.begin(), arrays.end());
     std::vector<GroupShape> shapes;
     for (const GroupShape& size : sizes) {
         GroupShape shape{1, 1, 1};
@@ -108,8 +109,8 @@ private:
         Trial trial(functions_, launch, steps_per_trial);
         const Result& result = results_.emplace_back(Result{launch, trial.run(kernel_)});
         budget_ -= steps_per_trial - trial.budget_left();
-        return result.fits() && result.is_clean() && launch.size() >= wavefront &&
-               !has_convincing_race_at(launch.size());
+        const bool is_small = launch.size() < wavefront;
+        return result.fits() && result.is_clean() && !has_convincing_race_at(is_small ? INT64_MAX : launch.size());
     }
 
     /// A group of 64 x 1 does not clear a kernel that has a race in one of 8 x 8.

@@ -40,7 +40,8 @@ Observations Trial::run(const FunctionDecl& kernel) {
 
 void Trial::spend(std::size_t steps) {
     budget_ -= static_cast<std::int64_t>(steps);
-    if (budget_ < 0 || memory_.observations().leaves_array)
+    const Observations& seen = memory_.observations();
+    if (budget_ < 0 || seen.leaves_array || (seen.reads_unwritten && !seen.races.empty()))
         throw End();
 }
 
