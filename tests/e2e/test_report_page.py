@@ -142,6 +142,25 @@ def test_pictures(page, clport):
     assert [len(page.texts(f"#panel {shape}")) for shape in shapes] == [3, 2, 1, 2, 3, 4]
 
 
+def test_a_real_run_and_layout_are_drawn(page, clport, pocl):
+    clport.write("host.h", "typedef struct { int id; float at[4]; } Body;")
+    clport.write(
+        "k.cl",
+        """
+        typedef struct { int id; float4 at; } Body;
+        kernel void move(global Body* b) { b->at += 1; }
+        kernel void ones(global float* y) { y[get_global_id(1) * 16 + get_global_id(0)] = get_global_id(1) < 7; }
+        """,
+    )
+    case = 'source = "k.cl"\nkernel = "ones"\nglobal = [16, 8]\nargs.y.count = 128\nexpect.y.fill = 1'
+    clport.write("k.case.toml", case)
+    clport("check", "--device", pocl, "--host", "host.h", "--html", "page.html")
+    page.open(clport.folder / "page.html")
+    assert "≠ at" in page.texts("#entries .first + text")
+    assert page.texts("#entries .histogram") and page.texts("#times .times")
+    assert page.value("[...document.querySelectorAll('.error-map .beyond')].map(e => e.y.baseVal.value)") == [7] * 16
+
+
 def test_against_shows_what_is_new_and_what_was_fixed(page, clport):
     def lint(results, **bodies):
         for name, body in bodies.items():

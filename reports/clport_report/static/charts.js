@@ -47,11 +47,12 @@ function histogram({ histogram: bins, tolerance }) {
 }
 
 function errorMap({ map: { width, height, columns, rows, wrong } }) {
-  const worst = largest(wrong);
+  const cellSize = Math.floor(width / columns) * Math.floor(height / rows);
   const cells = wrong.map((count, index) => {
     const [x, y] = [index % columns, Math.floor(index / columns)];
     const corner = `x = ${Math.floor(x * width / columns)}, y = ${Math.floor(y * height / rows)}`;
-    return count && svg("rect", { class: "beyond", x, y, width: 1, height: 1, opacity: 0.4 + 0.6 * count / worst },
+    const opacity = Math.min(0.5 + 0.5 * count / cellSize, 1);
+    return count && svg("rect", { class: "beyond", x, y, width: 1, height: 1, opacity },
       svg("title", {}, `${grouped(count)} wrong from ${corner}`));
   });
   const aspect = Math.min(Math.max(height / width, 0.15), 1.5);
@@ -129,6 +130,8 @@ function timesChart(checks) {
   ]));
   const remarks = checks.flatMap(({ on, run }) => [
     ...run.times.map((times) => times.suspect_timer && `${on}: its own timer is not used: ${times.suspect_timer}`),
+    run.times.some((times) => times.repeats === 1) &&
+      "A time measured once may include the driver's own compilation at the first launch.",
     run.shares_host_memory !== null &&
       `${on}: results ${run.shares_host_memory ? "reach" : "do not reach"} a host pointer's memory without a read`,
   ]);

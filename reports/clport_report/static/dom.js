@@ -23,10 +23,10 @@ const grouped = (count) => count.toLocaleString("en");
 const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 const largest = (numbers) => numbers.reduce((a, b) => Math.max(a, b), -Infinity);
 
-/** Three significant digits. */
+/** Three significant digits, but a whole number below a million stays whole. */
 function rounded(number) {
   const size = Math.abs(number);
-  const short = Number(number.toPrecision(3));
+  const short = Number.isInteger(number) && size < 1e6 ? number : Number(number.toPrecision(3));
   return size !== 0 && (size < 1e-3 || size >= 1e6) ? short.toExponential() : String(short);
 }
 
