@@ -54,7 +54,7 @@ private:
             } else if (parameter.kind == ParameterKind::constant) {
                 require(
                     variable.size, &Target::max_constant_buffer_size,
-                    {.rule = "constant-buffer-size",
+                    {.rule = "constant-memory-size",
                      .place = parameter.place,
                      .message = fmt::format("the __constant buffer '{}' has {} bytes", parameter.name, variable.size),
                      .hint = "take it as __global const",

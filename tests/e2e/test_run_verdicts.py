@@ -1,0 +1,218 @@
+"""What passes, what fails, and what a failure says."""
+
+import pytest
+from cases import launch, messages, run_case, run_table, statuses
+
+
+def copied(values, expect):
+    return launch(
+        "copy", len(values), f"x = {{ values = {values} }}, y = {{ count = {len(values)} }}", f"y = {{ {expect} }}"
+    )
+
+
+ULP = 2.0**-23
+NAN, INF = float("nan"), float("inf")
+ONE_WRITTEN = "x = { values = [0] }, y = { count = 2 }"
+BYTES = 'x = { type = "uchar", values = [0xf5, 0x7f] }, y = { type = "uchar", count = 2 }'
+
+VERDICTS = {
+    "four ulp": (copied([1.5], f"values = [{1.5 + 4 * ULP}]"), "pass"),
+    "over four ulp": (copied([1.5], f"values = [{1.5 + 4.25 * ULP}]"), "fail"),
+    "a fraction of an ulp": (copied([1.5], f"values = [{1.5 + 0.25 * ULP}], ulp = 0.2"), "fail"),
+    "the nearest to a decimal": (copied([0.1], "values = [0.1], ulp = 0"), "pass"),
+    "any stated tolerance": (copied([1, 1000], "values = [1.05, 1001], abs = 0.1, rel = 0.01"), "pass"),
+    "nan and inf": (copied([NAN, INF], "values = [nan, inf]"), "pass"),
+    "nan for a number": (copied([NAN], "fill = 1, abs = 1e300"), "fail"),
+    "a number for nan": (copied([1], "fill = nan, nmse = 1e300"), "fail"),
+    "the other infinity": (copied([INF], "fill = -inf, rel = 1e300"), "fail"),
+    "slice": (copied([9, 1, 2, 9], "values = [1, 2], slice = [1, 3]"), "pass"),
+    "slice of the whole": (copied([9, 1, 2, 9], 'numpy = "np.arange(4)", slice = [1, 3]'), "pass"),
+    "unordered": (copied([3, 1, 2], "values = [1, 2, 3], unordered = true"), "pass"),
+    "unordered counts": (copied([1, 1, 2], "values = [1, 2, 2], unordered = true"), "fail"),
+    "nmse": (copied([3, 4.1], "values = [3, 4], nmse = 0.0005"), "pass"),
+    "over nmse": (copied([3, 4.1], "values = [3, 4], nmse = 0.0003"), "fail"),
+    "by variant": (copied([1], 'fill = 1.1, variants = { "by variant" = { abs = 0.2 } }'), "pass"),
+    "other variant": (copied([1], "fill = 1.1, variants = { half = { abs = 0.2 } }"), "fail"),
+    "64 bits": (
+        launch(
+            "copy_long", 1, "x = { values = [9007199254740993] }, y = { count = 1 }", "y = { fill = 9007199254740992 }"
+        ),
+        "fail",
+    ),
+    "unwritten zero": (launch("copy", 1, ONE_WRITTEN, "y = { fill = 0 }"), "fail"),
+    "unwritten nan": (launch("copy", 1, ONE_WRITTEN, "y = { values = [0, nan] }"), "fail"),
+    "unwritten poison": (launch("copy_bytes", 1, BYTES, 'y = { numpy = "x" }'), "fail"),
+    "written poison": (launch("copy_bytes", 2, BYTES, 'y = { numpy = "x" }'), "pass"),
+    "integers in a struct": (
+        launch("shift", 1, "by = {}, bodies = { values = [{ tag = 1 }] }", "bodies = { fill = { tag = 2 }, abs = 5 }"),
+        "fail",
+    ),
+    "only runs": (launch("copy", 1, ONE_WRITTEN, "", "only_runs = true"), "pass"),
+    "skipped": ('skip = "uses shared virtual memory"', "skip"),
+    "skipped here": (copied([1], "fill = 1") + 'skip_on = { pocl = "slow" }', "skip"),
+}
+
+
+def test_verdicts(clport, pocl):
+    checks = run_table(clport, {name: case for name, (case, _) in VERDICTS.items()})
+    assert statuses(checks) == {name: status for name, (_, status) in VERDICTS.items()}
+    assert {finding["rule"] for check in checks.values() for finding in check["findings"]} == {"wrong-result"}
+    assert "never written" in messages(checks["unwritten nan"])
+    assert "never written" in checks["unwritten zero"]["findings"][0]["hint"]
+
+
+def test_a_failure_gives_its_evidence(clport, pocl):
+    outcome = run_case(clport, 'recorded_on = "some-gpu"\n' + copied([1, 2.5, 3, 40], "values = [1, 2, 3, 4]"))
+    check = outcome.check()
+    assert outcome.status == 1
+    assert messages(check) == (
+        "2 of 4 elements of 'y' are wrong (ulp = 4); the first is y[1] = 2.5, expected 2; the worst is y[3] = 40, "
+        "expected 4; this differs from the recording device, some-gpu, which may itself be the wrong one"
+    )
+    histogram = check["run"]["outputs"][0]["histogram"]
+    assert (histogram[0], histogram[-1]) == ({"max_ulp": 0, "count": 2}, {"max_ulp": None, "count": 2})
+    assert f"--only {check['id']}" in outcome.out
+
+
+def test_wrong_elements_are_mapped(clport, pocl):
+    check = run_case(clport, launch("where", [2, 2], "y = { count = 4 }", "y = { values = [0, 1, 7, 101] }")).check()
+    assert check["run"]["outputs"][0]["map"]["wrong"] == [0, 0, 1, 0]
+
+
+def poke(at):
+    return launch("poke", 1, f"y = {{ count = 100, fill = 0 }}, at = {at}", "y = { fill = 0 }")
+
+
+@pytest.mark.parametrize(
+    ("driver", "flags", "env"),
+    [
+        ("pocl", [], {}),
+        ("pocl", ["--transfer", "map"], {}),
+        ("rusticl", [], {}),
+        ("rusticl", [], {"RUSTICL_DEVICE_TYPE": "gpu"}),
+    ],
+)
+def test_guards(clport, request, driver, flags, env):
+    cases = {str(at): poke(at) for at in (100, 128, 2000, -1, -2000)}
+    cases["const"] = launch("spoil", 1, "x = { count = 4, fill = 0 }", "", "only_runs = true")
+    checks = run_table(clport, cases, *flags, device=request.getfixturevalue(driver), env=env)
+    assert statuses(checks) == dict.fromkeys(cases, "fail")
+    (changed,) = checks.pop("const")["findings"]
+    assert changed["rule"] == "const-input-changed"
+    assert "x[1]" in changed["message"]
+    for at, check in checks.items():
+        (finding,) = check["findings"]
+        assert (finding["rule"], finding["file"]) == ("out-of-bounds", "k.cl")
+        assert f"y[{at}], at byte offset {int(at) * 4}," in finding["message"]
+
+
+def test_a_crash_and_an_endless_kernel_cost_one_check_each(clport, pocl):
+    source = """
+        kernel void crash(global int* y) { y[1L << 44] = 1; }
+        kernel void endless(volatile global int* y) { while (y[0] == 0) {} }
+        kernel void fine(global int* y) { y[0] = 1; }
+        """
+    cases = {name: launch(name, 1, "y = { values = [0] }", "y = { fill = 1 }") for name in ("crash", "endless", "fine")}
+    # Fills the driver's cache, so that the short timeout is not spent on a build.
+    run_table(clport, {"fine": cases["fine"]}, source=source)
+    checks = run_table(clport, cases, "--timeout", "8", source=source)
+    assert statuses(checks) == {"crash": "crash", "endless": "timeout", "fine": "pass"}
+
+
+FAULTS = """
+kernel void race(global int* y) {
+    y[0] = get_global_id(0);
+}
+kernel void diverge(global int* y) {
+    if (get_local_id(0) == 0)
+        barrier(CLK_LOCAL_MEM_FENCE);
+}
+kernel void overrun(global int* y) {
+    y[get_global_id(0) + 1] = 1;
+}
+kernel void misaligned(global int* y) {
+    y[get_global_id(0) + 4] = (*(global int2*)(y + 1)).y;
+}
+"""
+
+
+def test_oclgrind_names_the_line(clport, oclgrind):
+    counts = {"race": 4, "diverge": 4, "overrun": 4, "misaligned": 8}
+    cases = {
+        name: launch(name, 4, f"y = {{ count = {count}, fill = 0 }}", "", "local = 4\nonly_runs = true")
+        for name, count in counts.items()
+    }
+    checks = run_table(clport, cases, "-D", "SPACED=1 + 2", device=oclgrind, source=FAULTS)
+    assert {name: [(f["rule"], f["file"], f["line"]) for f in check["findings"]] for name, check in checks.items()} == {
+        "race": [("data-race", "k.cl", 2)],
+        "diverge": [("divergent-barrier", "k.cl", 6)],
+        "overrun": [("out-of-bounds", "k.cl", 9)],
+        "misaligned": [("out-of-bounds", "k.cl", 12)],
+    }
+
+
+def test_a_drivers_loop_limit_is_not_the_kernels_fault(clport, rusticl):
+    source = (
+        "kernel void spin(int n, global uint* y) { uint x = 1; for (int i = 0; i < n; ++i) x = x * 3 + 1; *y = x; }"
+    )
+    cases = {
+        "long": launch("spin", 1, "n = 200000, y = { count = 1 }", 'y = { numpy = "(3 ** (int(n) + 1) - 1) // 2" }'),
+        "wrong": launch("spin", 1, "n = 20, y = { count = 1 }", "y = { fill = 0 }"),
+    }
+    checks = run_table(clport, cases, device=rusticl, source=source)
+    assert checks["long"]["status"] in ("skip", "pass")
+    assert checks["wrong"]["status"] == "fail"
+
+
+def test_what_a_device_lacks_is_a_skip(clport, rusticl):
+    case = launch("k", 1, "y = { count = 1 }", "y = { fill = 1 }")
+    outcome = run_case(clport, case, device=rusticl, source="kernel void k(global double2* y) { y[0] = 1; }")
+    assert (outcome.status, outcome.check()["status"]) == (77, "skip")
+    assert "cl_khr_fp64" in outcome.check()["reason"]
+
+
+def test_a_program_that_does_not_build_fails_its_case(clport, pocl):
+    case = launch("k", 1, "y = { count = 1 }", "y = { fill = 1 }")
+    outcome = run_case(clport, case, source="kernel void k(global int* y) {\n y[0] = 1 +; }")
+    assert outcome.status == 1
+    assert [(finding["rule"], finding["line"]) for finding in outcome.findings()] == [("build-error", 2)]
+
+
+def test_targets_limits(clport, pocl):
+    ints = "x = { count = 512, fill = 0 }, total = { count = 512, fill = 0 }"
+    cases = {
+        "constant-memory-size": launch(
+            "scale3", 1, "by = 1, x = { count = 4097, fill = 0 }, y = { count = 1 }", "y = { fill = 0 }"
+        ),
+        "local-memory-size": launch(
+            "sum", 16, f"{ints}, part = {{ count = 8193 }}", "total = { fill = 0 }", "local = 16"
+        ),
+        "work-group-size": launch(
+            "sum", 512, f"{ints}, part = {{ count = 512 }}", "total = { fill = 0 }", "local = 512"
+        ),
+    }
+    for rule, check in run_table(clport, cases).items():
+        assert (check["status"], [finding["rule"] for finding in check["findings"]]) == ("fail", [rule])
+        assert "cl1.2-min" in messages(check)
+    assert statuses(run_table(clport, cases, "--target", "cl1.2-max")) == dict.fromkeys(cases, "pass")
+
+
+@pytest.mark.parametrize(("driver", "suspect"), [("pocl", False), ("rusticl", True), ("oclgrind", False)])
+def test_transfers_and_times(clport, request, driver, suspect):
+    device = request.getfixturevalue(driver)
+    case = launch(
+        "saxpy",
+        64,
+        "a = 2, x = { count = 64, range = [0, 1] }, y = { count = 64, fill = 1 }",
+        'y = { numpy = "a * x + y" }',
+    )
+    check = run_case(clport, case, "--transfer", "all", "--repeat", "3", device=device).check(status="pass")
+    times = check["run"]["times"]
+    assert [way["transfer"] for way in times] == ["copy", "async", "copy-host-ptr", "use-host-ptr", "map"]
+    assert {way["repeats"] for way in times} == {3}
+    assert all(way[phase]["wall"] > 0 for way in times for phase in ("upload", "kernel", "download"))
+    assert check["run"]["shares_host_memory"] is True
+    for way in times:
+        # Later versions of rusticl have a timer.
+        assert ("zero" in way["suspect_timer"]) == (way["kernel"]["event"] == 0)
+        assert suspect or way["kernel"]["event"] > 0
