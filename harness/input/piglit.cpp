@@ -176,7 +176,8 @@ std::optional<PiglitTest> parse_piglit_test(std::string_view text, const fs::pat
                                       config.text("device_regex"), test.is_invalid_on_purpose};
     if (conditions.oldest >= 20)
         test.program.requirements.push_back(fmt::format("c>={}.{}", conditions.oldest / 10, conditions.oldest % 10));
-    const Case build_only{.file = file.string(), .program = {.place = config.place}, .piglit = conditions};
+    const Case build_only{
+        .file = file.string(), .name = "build", .program = {.place = config.place}, .piglit = conditions};
     for (std::size_t at = 1; at < sections.size() && !test.is_invalid_on_purpose; ++at)
         test.cases.push_back(read_subtest(sections[at], config, build_only));
     if (test.cases.empty())

@@ -13,6 +13,8 @@ from .results import lane_count, lanes, result_file, save
 
 # Elements that are evaluated at once, where the expression allows it.
 PART = 1 << 18
+# Only some versions of NumPy give its functions types.
+NPY_FORMAT: Any = np.lib.format
 
 
 def is_elementwise(node: ast.AST) -> bool:
@@ -86,7 +88,7 @@ def save_in_parts(expression: Expression, step: int, output: Json, file: Path) -
                     "fortran_order": False,
                     "shape": (total * lane_count(output["type"]),),
                 }
-                np.lib.format.write_array_header_1_0(stream, header)  # type: ignore[no-untyped-call, unused-ignore]
+                NPY_FORMAT.write_array_header_1_0(stream, header)
             stream.write(part.tobytes())
 
 

@@ -45,7 +45,8 @@ def loaded(request: Json) -> Iterator[Function]:
 
 def call(function: Function, offered: Mapping[str, Any], everything: Mapping[str, Any]) -> Any:
     """Picks arguments by name. `everything` is for a function that takes **kwargs."""
-    positional, named = [], {}
+    positional = []
+    named: Json = {}
     for name, parameter in inspect.signature(function).parameters.items():
         if parameter.kind is parameter.VAR_KEYWORD:
             named |= {key: everything[key] for key in everything if key not in named}
