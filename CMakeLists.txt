@@ -5,6 +5,7 @@ option(CLPORT_BUILD_TESTS "Build clport's own tests" ${PROJECT_IS_TOP_LEVEL})
 option(CLPORT_INSTALL "Give clport install rules" ${PROJECT_IS_TOP_LEVEL})
 option(CLPORT_WERROR "Treat compiler warnings as errors" OFF)
 option(CLPORT_SANITIZE "Build the libraries and unit tests with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CLPORT_FUZZ "Build the fuzzer, which needs Clang; ci/fuzz sets it" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

@@ -41,6 +41,8 @@ continue_without_sudo() {
 configure() {
     if has ccache; then
         export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+        # Without these, ccache passes over every file that uses a precompiled header.
+        export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
     fi
     CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$build" --log-level=WARNING -DCLPORT_LLVM_VERSION="$llvm" "$@"
 }

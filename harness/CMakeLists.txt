@@ -29,6 +29,13 @@ target_link_options(clport-record PRIVATE LINKER:--as-needed LINKER:--no-undefin
 set_target_properties(clport-record PROPERTIES LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/libexec/clport>")
 clport_install(TARGETS clport-record LIBRARY DESTINATION libexec/clport)
 
+foreach(target IN ITEMS clport_model clport_values clport_input clport_engine clport_output clport_recording clport
+                        clport-device)
+  clport_precompile(${target})
+endforeach()
+clport_precompile(clport-analyzer <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/Expr.h> <clang/AST/TypeLoc.h>
+                  <clang/Analysis/CFG.h> <clang/Basic/TargetInfo.h> <clang/Lex/Preprocessor.h>)
+
 add_dependencies(clport clport-analyzer clport-device clport-record)
 
 clport_data(harness/targets targets)

@@ -12,7 +12,14 @@ target_compile_definitions(clport-unit-tests PRIVATE CLPORT_SOURCE_DIR="${PROJEC
 # One folder below the build's root, like the program, so that it finds the same workers and data.
 set_target_properties(clport-unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/tests>")
 clport_warnings(clport-unit-tests)
+clport_precompile(clport-unit-tests <gmock/gmock.h>)
 gtest_discover_tests(clport-unit-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit)
+
+if(CLPORT_FUZZ)
+  add_executable(clport-fuzzer fuzz/fuzzer.cpp)
+  target_link_libraries(clport-fuzzer PRIVATE clport_input)
+  target_link_options(clport-fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
 
 add_library(clport-mock-icd MODULE mock_icd/mock_icd.cpp)
 target_include_directories(clport-mock-icd SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})

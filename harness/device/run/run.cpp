@@ -39,6 +39,7 @@ public:
                 }
             });
         }
+        require_success(session_.queue.finish(), "clFinish");
         return times_;
     }
 
