@@ -173,6 +173,10 @@ void TypedContents::write(Bytes into) const {
         open_file(*contents_).read(0, into);
     } else if (contents_->kind == Kind::packed) {
         std::memcpy(into.data(), contents_->literal.text.data(), into.size());
+    } else if (contents_->kind == Kind::fill) {
+        pack(numbers(1), type_, into);
+        for (std::size_t done = type_.size; done < into.size(); done *= 2)
+            std::memcpy(&into[done], into.data(), std::min(done, into.size() - done));
     } else if (const auto misfit = pack(numbers(into.size() / type_.size), type_, into)) {
         throw InputError(contents_->literal.place,
                          fmt::format("this holds {}, which {} cannot", number_text(type_.scalar, *misfit), type_.name));

@@ -13,12 +13,14 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 struct FloatFormat {
-    int fraction_bits;
-    int least_exponent;
+    Number epsilon;
+    Number smallest_normal;
 };
 
 FloatFormat format_of(Scalar scalar) {
-    return scalar.size == 2 ? FloatFormat{10, -14} : scalar.size == 4 ? FloatFormat{23, -126} : FloatFormat{52, -1022};
+    if (scalar.size == 2)
+        return {0x1p-10L, 0x1p-14L};
+    return scalar.size == 4 ? FloatFormat{0x1p-23L, 0x1p-126L} : FloatFormat{0x1p-52L, 0x1p-1022L};
 }
 
 template <class T>
@@ -111,19 +113,19 @@ bool fits(Scalar scalar, Number value) {
 }
 
 Number smallest_normal(Scalar scalar) {
-    return std::ldexp(Number{1}, format_of(scalar).least_exponent);
+    return format_of(scalar).smallest_normal;
 }
 
 Number ulp_at(Scalar scalar, Number reference) {
     if (!is_floating(scalar))
         return 1;
     const FloatFormat format = format_of(scalar);
-    int exponent = format.least_exponent;
-    if (reference != 0) {
-        const bool is_power_of_two = std::abs(std::frexp(reference, &exponent)) == 0.5L;
-        exponent = std::max(exponent - (is_power_of_two ? 2 : 1), format.least_exponent);
-    }
-    return std::ldexp(Number{1}, exponent - format.fraction_bits);
+    // The bits of a double give the exponent many times faster than frexp does for a long double.
+    const Number magnitude = std::abs(reference);
+    const double near = std::min(static_cast<double>(magnitude), std::numeric_limits<double>::max());
+    const std::uint64_t biased = std::bit_cast<std::uint64_t>(near) >> 52;
+    const Number power = std::bit_cast<double>(biased << 52);
+    return std::max(magnitude > power ? power : power / 2, format.smallest_normal) * format.epsilon;
 }
 
 std::string number_text(Scalar scalar, Number value) {
