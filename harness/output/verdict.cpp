@@ -20,6 +20,7 @@ public:
                 continue;
             ++checks_;
             (check.stage == Stage::run ? cases_ : programs_).emplace(check.group, check.subject);
+            cells_.emplace(check.group, check.on);
             add_once(on_, check.on);
             if (check.stage >= Stage::build || std::ranges::count(results.devices, check.on, &Device::id) > 0)
                 add_once(devices_, check.on);
@@ -30,7 +31,12 @@ public:
     std::size_t checks() const { return checks_; }
     std::size_t rows() const { return programs_.size() + cases_.size(); }
     bool has_devices() const { return !devices_.empty(); }
-    const Strings& on() const { return on_; }
+
+    /// Says no more than is so: not every row need have a check in every column.
+    std::string where() const {
+        const std::string names = on_.size() <= 3 ? in_prose(on_) : columns();
+        return cells_.size() < rows() * on_.size() ? "at least one of " + names : names;
+    }
 
     /// "2 of 36 programs and 1 of 4 cases".
     std::string share_of(const Extent& all) const {
@@ -55,6 +61,7 @@ private:
     std::size_t checks_ = 0;
     std::set<std::pair<std::string_view, std::string_view>> programs_;
     std::set<std::pair<std::string_view, std::string_view>> cases_;
+    std::set<std::pair<std::string_view, std::string_view>> cells_;
     Strings on_;
     Strings devices_;
 };
@@ -64,8 +71,8 @@ Strings objections(const Results& results, const Extent& faulty, const Extent& c
     const Extent all(results, Grade::fail, Grade::skip);
     Strings found;
     if (faulty) {
-        found.push_back(fmt::format("{} {} on {}.", faulty.share_of(all), faulty.rows() == 1 ? "fails" : "fail",
-                                    faulty.on().size() <= 3 ? in_prose(faulty.on()) : faulty.columns()));
+        found.push_back(
+            fmt::format("{} {} on {}.", faulty.share_of(all), faulty.rows() == 1 ? "fails" : "fail", faulty.where()));
     }
     if (const Strings gaps = missing_shards(results); !gaps.empty())
         found.push_back(fmt::format("The results are incomplete: {}.", join(gaps, "; ")));
@@ -121,6 +128,8 @@ Strings caveats(const Results& results, const Extent& checked) {
     const Strings unchecked = only_skipped(results, Stage::lint);
     if (!unchecked.empty())
         found.push_back(fmt::format("Skipped everywhere: {}.", some_of(unchecked)));
+    if (const Strings unpaired = unpaired_structs(results); !unpaired.empty())
+        found.push_back(fmt::format("Never compared with a host's struct (see --host): {}.", some_of(unpaired)));
     Strings unbuilt = only_skipped(results, Stage::build);
     std::erase_if(unbuilt, [&](const std::string& group) { return std::ranges::binary_search(unchecked, group); });
     if (!checked.has_devices())
@@ -190,6 +199,17 @@ Verdict verdict_on(const Results& results, const std::vector<Entry>& entries) {
     append(verdict.remarks, caveats(results, checked));
     verdict.causes = causes_of(results, entries);
     return verdict;
+}
+
+Strings unpaired_structs(const Results& results) {
+    std::set<std::string> names;
+    for (const Check& check : results.checks) {
+        for (const LayoutReport& layout : check.layouts) {
+            if (layout.verdict == "unpaired")
+                names.insert(layout.name);
+        }
+    }
+    return {names.begin(), names.end()};
 }
 
 bool checked_anything(const Results& results) {

@@ -30,6 +30,9 @@ struct Verdict {
 
 Verdict verdict_on(const Results& results, const std::vector<Entry>& entries);
 
+/// The names of the structs that have no partner on the host, sorted.
+Strings unpaired_structs(const Results& results);
+
 /// Whether any check was not skipped.
 bool checked_anything(const Results& results);
 

@@ -52,8 +52,10 @@ def shown(value: Any) -> str:
 
 
 def size(count: int) -> str:
-    unit, shift = next((u, s) for u, s in (("GiB", 30), ("MiB", 20), ("KiB", 10), ("bytes", 0)) if count >> s or not s)
-    return f"{count / (1 << shift):.4g} {unit}"
+    for unit, scale in (("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)):
+        if count and count % scale == 0:
+            return f"{count // scale:,} {unit}"
+    return f"{count:,} bytes"
 
 
 def limit(column: Column, key: str) -> str:

@@ -33,6 +33,7 @@ class Row:
     is_case: bool
     # By column; merged results may hold several checks of one stage.
     cells: dict[str, list[Record]] = field(default_factory=dict)
+    tally: Counter[str] = field(default_factory=Counter)
 
 
 def columns_of(content: Record) -> list[Column]:
@@ -50,17 +51,16 @@ def columns_of(content: Record) -> list[Column]:
 
 
 def rows_of(checks: list[Record], grades: list[str]) -> list[Row]:
-    """By their gravest grade, in the order of `grades`, except that expected failures come last."""
-    rank = {grade: index for index, grade in enumerate(grades)} | {"xfail": len(grades)}
+    """Those with the most checks of the gravest of `grades` first. Of the rest, expected failures come last."""
     rows: dict[tuple[bool, str, str], Row] = {}
-    gravest: dict[tuple[bool, str, str], int] = {}
-    expected_to_fail = set()
     for check in sorted(checks, key=lambda check: STAGES.index(check["stage"])):
         key = (check["stage"] == "run", check["group"], check["subject"])
         if key not in rows:
             rows[key] = Row(check["group"], check["subject"], is_case=key[0])
         rows[key].cells.setdefault(check["on"], []).append(check)
-        gravest[key] = min(gravest.get(key, rank["pass"]), rank[check["grade"]])
-        if check["grade"] == "xfail":
-            expected_to_fail.add(key)
-    return [rows[key] for key in sorted(rows, key=lambda key: (gravest[key], key in expected_to_fail, key))]
+        rows[key].tally[check["grade"]] += 1
+    grave = grades[: grades.index("xfail")]
+    return sorted(
+        rows.values(),
+        key=lambda row: ([-row.tally.get(grade, 0) for grade in grave], "xfail" in row.tally, row.is_case, row.name),
+    )

@@ -96,6 +96,12 @@ def test_no_module_of_the_project_is_imported(clport):
         ([check(), check("xfail", "b.cl")], {}, "pass", "No unexpected failure in 2 checks"),
         ([check(), check("skip", "b.cl")], {}, "pass", "Skipped everywhere: b.cl."),
         ([check(), check("fail", "b.cl")], {}, "fail", "1 of 2 programs fails on cl1.2-min."),
+        (
+            [check("fail"), check("fail", "b.cl", "t")],
+            {},
+            "fail",
+            "2 programs fail on at least one of cl1.2-min and t.",
+        ),
         ([check("crash", stage="run", on="gpu")], {}, "fail", "1 case fails on gpu."),
         ([], {}, "incomplete", "Nothing was checked."),
         ([check("skip")], {}, "incomplete", "every check was skipped"),

@@ -131,7 +131,7 @@ function timesChart(checks) {
   const remarks = checks.flatMap(({ on, run }) => [
     ...run.times.map((times) => times.suspect_timer && `${on}: its own timer is not used: ${times.suspect_timer}`),
     run.times.some((times) => times.repeats === 1) &&
-      "A time measured once may include the driver's own compilation at the first launch.",
+      "A time measured once may include the driver's compilation; --repeat N warms each case up first.",
     run.shares_host_memory !== null &&
       `${on}: results ${run.shares_host_memory ? "reach" : "do not reach"} a host pointer's memory without a read`,
   ]);
