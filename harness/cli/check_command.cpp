@@ -6,6 +6,7 @@
 #include "model/device_script.hpp"
 #include "output/layout_asserts.hpp"
 #include "output/terminal.hpp"
+#include "output/terminal_times.hpp"
 
 #include <fmt/format.h>
 
@@ -41,6 +42,8 @@ int run_check(const CheckRequest& request) {
     auto [results, mistakes] = check_with_progress(request.settings);
     results.version = version();
     results.command = command_for(request.command, request.settings);
+    if (request.settings.repeats > 0 || !request.settings.transfers.empty())
+        print_times(results, out);
     print_findings(results, out);
     print_summary(results, out);
     std::fflush(stdout);

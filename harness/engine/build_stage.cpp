@@ -10,15 +10,6 @@
 namespace clport {
 namespace {
 
-/// Some drivers honour #line in their logs and others do not, so none gets to see it.
-void blank_line_directives(std::string& text) {
-    for (const std::string_view line : lines(text)) {
-        const std::string_view directive = trim(line);
-        if (directive.starts_with('#') && trim(directive.substr(1)).starts_with("line ") && !contains(line, "/*"))
-            text.replace(line.data() - text.data(), line.size(), line.size(), ' ');
-    }
-}
-
 bool has_error(const std::vector<Finding>& findings) {
     return std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
 }
@@ -55,9 +46,7 @@ std::vector<Finding> single_cause(const Compilation& compilation, Workbench& ben
 
 void build_stage(const Job& job, Workbench& bench, Check& check) {
     const Compilation compilation = compile_for(*job.program, *job.target);
-    Compilation for_driver = compilation;
-    blank_line_directives(for_driver.source.text);
-    const DriverProgram program = driver_program(for_driver, *job.device, bench.scratch());
+    const DriverProgram program = driver_program(compilation, *job.device, bench.scratch());
     const auto build = [&](const std::string& more_options) -> BuildAnswer {
         DeviceBuild request = program.build;
         request.options = trim(request.options + more_options);

@@ -7,6 +7,15 @@
 namespace clport {
 namespace {
 
+/// Some drivers honour #line in their logs and others do not, so none gets to see it.
+void blank_line_directives(std::string& text) {
+    for (const std::string_view line : lines(text)) {
+        const std::string_view directive = trim(line);
+        if (directive.starts_with('#') && trim(directive.substr(1)).starts_with("line ") && !contains(line, "/*"))
+            text.replace(line.data() - text.data(), line.size(), line.size(), ' ');
+    }
+}
+
 bool needs_quoting(const std::string& option) {
     return option.find_first_of(" \t\"'\\") != std::string::npos;
 }
@@ -30,6 +39,7 @@ bool is_drivers_own(const std::string& file) {
 
 DriverProgram driver_program(const Compilation& compilation, const Device& device, const fs::path& scratch) {
     DriverProgram program{.source = compilation.source};
+    blank_line_directives(program.source.text);
     Strings options;
     for (const std::string& folder : compilation.options.include) {
         // The name is relative and the same in every run, since a driver's cache is keyed on the options.

@@ -40,7 +40,12 @@ public:
             ways = {name_of(TransferWay::copy)};
         check_.run.emplace();
         for (const std::string& way : ways) {
-            std::vector<Finding> findings = run_with(transfer_named(way));
+            // The first run is alone under the timeout, so that repeats cannot turn a slow kernel into a failure.
+            std::vector<Finding> findings = run_with(transfer_named(way), 0);
+            if (findings.empty() && bench_.settings().repeats > 0) {
+                check_.run->times.pop_back();
+                findings = run_with(transfer_named(way), static_cast<int>(bench_.settings().repeats));
+            }
             if (findings.empty())
                 continue;
             // The kernel may have damaged the worker's heap.
@@ -66,10 +71,9 @@ private:
         return run;
     }
 
-    std::vector<Finding> run_with(TransferWay way) {
-        const Settings& settings = bench_.settings();
-        RunOptions options{way, static_cast<int>(settings.repeats), Poison::first,
-                           bound_.stated->judge || !settings.save_outputs.empty()};
+    std::vector<Finding> run_with(TransferWay way, int repeats) {
+        RunOptions options{way, repeats, Poison::first,
+                           bound_.stated->judge || !bench_.settings().save_outputs.empty()};
         std::optional<CaseRun> run = launch(options);
         std::vector<Finding> findings = access_findings(bound_, program_, *run);
         if (run->answer.was_stopped)

@@ -2,22 +2,27 @@
 
 #include <fmt/format.h>
 
-#include <cstdint>
 #include <cstdio>
-#include <optional>
+#include <cstdlib>
 
 namespace clport {
 namespace {
 
 /// From "Invalid write of size 4 at global memory address 0x1000000000010".
-std::string invalid_access(const std::string& heading) {
+SimulatorReport invalid_access(const std::string& heading) {
+    SimulatorReport report{"out-of-bounds", "invalid access: " + heading};
     const Strings parts = words(heading);
     if (parts.size() != 10 || parts[8] != "address")
-        return "invalid access: " + heading;
-    // The top 16 bits of an address number the buffer.
-    const auto offset = static_cast<std::int64_t>(std::strtoull(parts[9].c_str(), nullptr, 16) << 16) >> 16;
-    return fmt::format("a {} of {} bytes at byte offset {} is outside its {} buffer", parts[1], parts[4], offset,
-                       parts[6]);
+        return report;
+    const std::string& space = parts[6];
+    // The top bits of an address number the buffer.
+    const int top = space == "private" ? 32 : 16;
+    const auto offset = static_cast<std::int64_t>(std::strtoull(parts[9].c_str(), nullptr, 16) << top) >> top;
+    report.message =
+        fmt::format("a {} of {} bytes at byte offset {} is outside its {} buffer", parts[1], parts[4], offset, space);
+    if (parts[1] == "write" && space == "global")
+        report.stray_write = offset < 0 ? offset : offset + std::strtol(parts[4].substr(0, 9).c_str(), nullptr, 10) - 1;
+    return report;
 }
 
 std::optional<SimulatorReport> report_for(const std::string& heading) {
@@ -34,7 +39,7 @@ std::optional<SimulatorReport> report_for(const std::string& heading) {
     if (contains(heading, "not aligned") || heading.starts_with("Unaligned"))
         return SimulatorReport{"out-of-bounds", "this access is through a pointer that is not aligned to its type"};
     if (heading.starts_with("Invalid") || contains(heading, "exceeds static array size"))
-        return SimulatorReport{"out-of-bounds", invalid_access(heading)};
+        return invalid_access(heading);
     return std::nullopt;
 }
 

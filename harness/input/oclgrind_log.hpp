@@ -3,6 +3,9 @@
 #include "support/error.hpp"
 #include "support/text.hpp"
 
+#include <cstdint>
+#include <optional>
+
 namespace clport {
 
 /// What Oclgrind says of one work-item or group.
@@ -12,6 +15,8 @@ struct SimulatorReport {
     std::string message;
     /// As Oclgrind names them.
     std::vector<Place> places;
+    /// Of the last byte of a write that left its global buffer, or of the first where that lies before the start.
+    std::optional<std::int64_t> stray_write;
 };
 
 /// The reports that a rule covers, in order.

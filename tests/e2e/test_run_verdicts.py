@@ -123,6 +123,7 @@ FAULTS = """
 kernel void race(global int* y) {
     y[0] = get_global_id(0);
 }
+#line 500
 kernel void diverge(global int* y) {
     if (get_local_id(0) == 0)
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -143,12 +144,19 @@ def test_oclgrind_names_the_line(clport, oclgrind):
         for name, count in counts.items()
     }
     checks = run_table(clport, cases, "-D", "SPACED=1 + 2", device=oclgrind, source=FAULTS)
+    assert "offset 16 is outside its global buffer, 'y', which has 4 elements" in messages(checks["overrun"])
     assert {name: [(f["rule"], f["file"], f["line"]) for f in check["findings"]] for name, check in checks.items()} == {
         "race": [("data-race", "k.cl", 2)],
-        "diverge": [("divergent-barrier", "k.cl", 6)],
-        "overrun": [("out-of-bounds", "k.cl", 9)],
-        "misaligned": [("out-of-bounds", "k.cl", 12)],
+        "diverge": [("divergent-barrier", "k.cl", 7)],
+        "overrun": [("out-of-bounds", "k.cl", 10)],
+        "misaligned": [("out-of-bounds", "k.cl", 13)],
     }
+
+
+def test_what_oclgrind_cannot_interpret_is_a_skip(clport, oclgrind):
+    source = "kernel void k(global uint* y) { y[0] = __builtin_bitreverse32(y[0]); }"
+    case = launch("k", 1, "y = { values = [2] }", "y = { fill = 0x40000000 }")
+    assert run_case(clport, case, device=oclgrind, source=source).check()["status"] in ("skip", "pass")
 
 
 def test_a_drivers_loop_limit_is_not_the_kernels_fault(clport, rusticl):
@@ -206,7 +214,9 @@ def test_transfers_and_times(clport, request, driver, suspect):
         "a = 2, x = { count = 64, range = [0, 1] }, y = { count = 64, fill = 1 }",
         'y = { numpy = "a * x + y" }',
     )
-    check = run_case(clport, case, "--transfer", "all", "--repeat", "3", device=device).check(status="pass")
+    outcome = run_case(clport, case, "--transfer", "all", "--repeat", "3", device=device)
+    check = outcome.check(status="pass")
+    assert "The device shares the host's memory" in outcome.out
     times = check["run"]["times"]
     assert [way["transfer"] for way in times] == ["copy", "async", "copy-host-ptr", "use-host-ptr", "map"]
     assert {way["repeats"] for way in times} == {3}

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace clport {
 namespace {
 
@@ -34,12 +36,24 @@ std::string element_at(const Variable& variable, std::int64_t offset) {
     return fmt::format("{}[{}], at byte offset {}", variable.name, index, start);
 }
 
-void add_simulator_findings(const std::string& log, const PreparedProgram& program, const Place& fallback,
+/// Oclgrind does not name the buffer that a write left, but often only one can be meant. Empty otherwise.
+std::string argument_left_at(std::int64_t offset, const BoundCase& bound) {
+    const Variable* found = nullptr;
+    for (const Variable& variable : bound.variables) {
+        const bool holds_it = offset >= 0 && static_cast<std::uint64_t>(offset) < variable.size;
+        if (variable.is_whole_buffer() && variable.is_written && !holds_it &&
+            std::exchange(found, &variable) != nullptr)
+            return "";
+    }
+    return found != nullptr ? fmt::format(", '{}', which has {}", found->name, counted(found->count(), "element")) : "";
+}
+
+void add_simulator_findings(const std::string& log, const PreparedProgram& program, const BoundCase& bound,
                             std::vector<Finding>& findings) {
     for (const SimulatorReport& report : parse_oclgrind_log(log)) {
-        if (report.rule.empty())
-            throw Skipped("Oclgrind cannot run this kernel: " + report.message);
-        Finding finding{.rule = report.rule, .place = fallback, .message = report.message};
+        Finding finding{.rule = report.rule, .place = bound.steps.back().kernel.place, .message = report.message};
+        if (report.stray_write)
+            finding.message += argument_left_at(*report.stray_write, bound);
         std::vector<Place> places;
         for (const Place& reported : report.places) {
             if (const Place place = user_place(program.driver, reported); !place.file.empty())
@@ -79,7 +93,7 @@ std::vector<Finding> access_findings(const BoundCase& bound, const PreparedProgr
                                         fmt::format("the kernel changes {}, although it takes the buffer as const",
                                                     element_at(bound.variables[index], byte.offset))));
     }
-    add_simulator_findings(run.answer.simulator_log, program, bound.steps.back().kernel.place, findings);
+    add_simulator_findings(run.answer.simulator_log, program, bound, findings);
     return findings;
 }
 

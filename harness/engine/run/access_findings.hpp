@@ -4,7 +4,7 @@
 
 namespace clport {
 
-/// What the guards and Oclgrind saw in a run. Throws Skipped where Oclgrind cannot run the kernel.
+/// What the guards and Oclgrind saw in a run.
 std::vector<Finding> access_findings(const BoundCase& bound, const PreparedProgram& program, const CaseRun& run);
 
 } // namespace clport

@@ -1,5 +1,6 @@
 #include "engine/run/case_run.hpp"
 
+#include "input/oclgrind_log.hpp"
 #include "workers/run_script.hpp"
 
 #include <fmt/format.h>
@@ -116,6 +117,15 @@ private:
     std::vector<std::size_t> buffers_;
 };
 
+void skip_if_simulator_failed(const std::string& log, Worker& worker) {
+    for (const SimulatorReport& report : parse_oclgrind_log(log)) {
+        if (report.rule.empty()) {
+            worker.retire();
+            throw Skipped("Oclgrind cannot run this kernel: " + report.message);
+        }
+    }
+}
+
 void write_inputs(const BoundCase& bound, const SharedMemory& memory) {
     for (const Variable& variable : bound.variables) {
         if (variable.contents)
@@ -160,8 +170,14 @@ CaseRun run_case(const BoundCase& bound, const PreparedProgram& program, const R
         if (variable.is_whole_buffer() && !variable.contents)
             fill_with_poison(run.memory.bytes(variable.offset, variable.size), options.poison);
     }
-    run.answer =
-        run_script(bench.device_worker(program.device.driver), writer.script, run.memory, bench.settings().timeout);
+    Worker& worker = bench.device_worker(program.device.driver);
+    try {
+        run.answer = run_script(worker, writer.script, run.memory, bench.settings().timeout * (options.repeats + 1));
+    } catch (const WorkerFailure& failure) {
+        skip_if_simulator_failed(failure.output(), worker);
+        throw;
+    }
+    skip_if_simulator_failed(run.answer.simulator_log, worker);
     if (!run.answer.unsupported.empty())
         throw Skipped(run.answer.unsupported);
     return run;
