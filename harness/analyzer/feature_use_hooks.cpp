@@ -1,7 +1,6 @@
 // Finds the uses of what a target lacks: in Clang's errors, and in the tree where Clang is more lenient than a driver.
 
 #include "analyzer/builtin_names.hpp"
-#include "analyzer/dialect.hpp"
 #include "analyzer/doubles.hpp"
 #include "analyzer/errors/clang_errors.hpp"
 #include "analyzer/errors/root_errors.hpp"
@@ -14,18 +13,17 @@ using namespace clang;
 
 bool has_any_of(const Lint& lint, const std::string& requirement) {
     const Strings choices = split(requirement, '|');
-    return std::any_of(choices.begin(), choices.end(),
-                       [&](const std::string& each) { return may_use(lint.compilation(), each); });
+    return std::any_of(choices.begin(), choices.end(), [&](const std::string& each) { return lint.has(each); });
 }
 
 /// Claims the error if the target lacks `requirement`, or has it only in a later version of the language.
 bool claim(Lint& lint, const ClangDiagnostic& error, std::string requirement, const std::string& what) {
-    if (requirement == "c>=2.0" && lint.version() >= 200)
+    if (requirement == "c>=2.0" && lint.has_version(200))
         return false;
-    if (requirement == "c>=1.2" && lint.version() >= 120)
+    if (requirement == "c>=1.2" && lint.has_version(120))
         return false;
     if (!requirement.starts_with("c>=") && has_any_of(lint, requirement)) {
-        if (lint.version() >= 200 || requirement == "cl_khr_fp64" || requirement == "cl_khr_fp16")
+        if (lint.has_version(200) || requirement == "cl_khr_fp64" || requirement == "cl_khr_fp16")
             return false;
         requirement = "c>=2.0";
     }
@@ -37,7 +35,7 @@ bool check_name(Lint& lint, const ClangDiagnostic& error) {
     if (name.empty() || !is_standard_name(name) || lint.shared<WrittenText>().declarations().contains(name))
         return false;
     const bool has_only_scoped_form =
-        lint.version() >= 300 && name.starts_with("atomic_") && name.ends_with("_explicit");
+        lint.has_version(300) && name.starts_with("atomic_") && name.ends_with("_explicit");
     return claim(lint, error, has_only_scoped_form ? "__opencl_c_atomic_scope_device" : requirement_of(name), name);
 }
 
@@ -101,18 +99,6 @@ bool keep_pragma(Lint& lint, const ClangDiagnostic& warning) {
     return true;
 }
 
-/// Asked of every type, so found out once.
-struct Abilities {
-    explicit Abilities(Lint& lint)
-        : has_images(may_use(lint.compilation(), "__opencl_c_images")),
-          has_long(may_use(lint.compilation(), "__opencl_c_int64")),
-          has_double(may_use(lint.compilation(), "cl_khr_fp64")) {}
-
-    bool has_images;
-    bool has_long;
-    bool has_double;
-};
-
 bool is_named_long(const TypeLoc& written) {
     const auto alias = written.getAs<TypedefTypeLoc>();
     const QualType scalar = scalar_of(written.getType());
@@ -124,19 +110,18 @@ bool is_named_long(const TypeLoc& written) {
 void check_type(Lint& lint, const TypeLoc& written) {
     if (written.getNextTypeLoc())
         return;
-    const Abilities& abilities = lint.shared<Abilities>();
     const QualType type = written.getType();
     const SourceLocation location = written.getBeginLoc();
     if (location.isInvalid())
         return;
-    if (!abilities.has_double && is_double(type) && written.getAs<TypedefTypeLoc>()) {
+    if (is_double(type) && written.getAs<TypedefTypeLoc>() && !lint.has("cl_khr_fp64")) {
         lint.shared<FeatureUses>().add("cl_khr_fp64", location, "double");
         lint.shared<MissingDoubles>().uses.push_back(location);
-    } else if (!abilities.has_long && is_named_long(written)) {
+    } else if (is_named_long(written) && !lint.has("__opencl_c_int64")) {
         lint.shared<FeatureUses>().add("__opencl_c_int64", location, "a 64-bit integer");
-    } else if (!abilities.has_images && (type->isImageType() || type->isSamplerT())) {
+    } else if ((type->isImageType() || type->isSamplerT()) && !lint.has("__opencl_c_images")) {
         lint.shared<FeatureUses>().add("__opencl_c_images", location, "an image");
-    } else if (type->isImageType() && lint.version() < 120) {
+    } else if (type->isImageType() && !lint.has_version(120)) {
         if (const std::string name = type.getAsString(); contains(name, "image1d") || contains(name, "_array_"))
             lint.shared<FeatureUses>().add("c>=1.2", location, "this type of image");
     }
@@ -149,12 +134,12 @@ void check_atomic(Lint& lint, const CallExpr& call) {
         {"memory_order_acquire", "__opencl_c_atomic_order_acq_rel"},
         {"memory_order_release", "__opencl_c_atomic_order_acq_rel"},
         {"memory_order_acq_rel", "__opencl_c_atomic_order_acq_rel"}};
-    if (lint.version() < 300 || !builtin_name(call).ends_with("_explicit"))
+    if (!builtin_name(call).ends_with("_explicit") || !lint.has_version(300))
         return;
     for (const Expr* argument : call.arguments()) {
         const ValueDecl* constant = named_by(*argument);
         const auto need = constant != nullptr ? needs.find(name_of(*constant)) : needs.end();
-        if (need != needs.end() && !may_use(lint.compilation(), need->second))
+        if (need != needs.end() && !lint.has(need->second))
             lint.shared<FeatureUses>().add(need->second, argument->getExprLoc(), std::string(need->first));
     }
 }

@@ -1,6 +1,5 @@
 #include "analyzer/feature_uses.hpp"
 
-#include "analyzer/dialect.hpp"
 #include "analyzer/doubles.hpp"
 #include "analyzer/errors/root_errors.hpp"
 
@@ -31,7 +30,7 @@ std::string atomics_extension(const Lint& lint, std::string_view function, clang
         return {};
     const char* extension =
         contains(extended, function) ? "cl_khr_int64_extended_atomics" : "cl_khr_int64_base_atomics";
-    return may_use(lint.compilation(), extension) ? "" : extension;
+    return lint.has(extension) ? "" : extension;
 }
 
 std::string requires_line(const Lint& lint, const Strings& requirements) {

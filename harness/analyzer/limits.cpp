@@ -19,11 +19,11 @@ void check_total_size(Lint& lint, const clang::FunctionDecl& kernel,
         if (largest == nullptr || size_of(variable) > size_of(largest))
             largest = variable;
     }
-    if (!limit.bytes || largest == nullptr || total <= *limit.bytes)
+    const std::optional<std::uint64_t> most = lint.limit_below(limit.bytes, total);
+    if (!most)
         return;
-    Finding& finding =
-        lint.report(largest->getLocation(), fmt::format("{} needs {} bytes of {}, and the limit is {}", name_of(kernel),
-                                                        total, limit.what, *limit.bytes));
+    Finding& finding = lint.report(largest->getLocation(), fmt::format("{} needs {} bytes of {}, and the limit is {}",
+                                                                       name_of(kernel), total, limit.what, *most));
     finding.hint = limit.hint;
     lint.note(finding, kernel.getLocation(), fmt::format("{} is defined here", name_of(kernel)));
     for (const clang::VarDecl* variable : variables) {

@@ -5,8 +5,7 @@
 namespace clport {
 
 struct SizeLimit {
-    /// In bytes; none where the target has no limit, or an unknown one.
-    std::optional<std::uint64_t> bytes;
+    TargetLimit bytes;
     /// Such as "local memory".
     const char* what;
     const char* hint;

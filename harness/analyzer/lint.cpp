@@ -1,7 +1,9 @@
 #include "analyzer/lint.hpp"
 
 #include "analyzer/dialect.hpp"
-#include "analyzer/rule.hpp"
+#include "analyzer/reuse/checked_bodies.hpp"
+#include "analyzer/reuse/shared_answers.hpp"
+#include "analyzer/reuse/words.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
 
@@ -32,10 +34,17 @@ void keep_first_cause(LintAnswer& answer) {
 } // namespace
 
 LintAnswer lint(const Compilation& compilation) {
+    static SharedAnswers answers;
+    static CheckedBodies bodies;
     if (language_version(compilation) == 0)
         return {.unchecked = "-cl-std names a language that is not a version of OpenCL C"};
-    const std::unique_ptr<Parse> parse = parse_program(compilation, turn_on_warnings);
-    LintAnswer answer = Lint(compilation, *parse).run();
+    if (const LintAnswer* known = answers.find(compilation))
+        return *known;
+    llvm::StringSet<> names = names_in(compilation.source.text);
+    const std::unique_ptr<Parse> parse = bodies.parse(compilation, names, turn_on_warnings);
+    Lint run(compilation, *parse);
+    LintAnswer answer = run.run();
+    bodies.learn(run, run.reliance(), answer);
     keep_first_cause(answer);
     for (Finding& finding : answer.findings) {
         // A fault of the options alone, such as a malformed -D, belongs to the program as a whole.
@@ -46,6 +55,7 @@ LintAnswer lint(const Compilation& compilation) {
         answer.kernels.emplace_back(name_of(*kernel));
     answer.parses = parse->first_error() == nullptr;
     answer.dependencies = parse->dependencies();
+    answers.keep(compilation, *parse, std::move(names), run.reliance(), answer);
     return answer;
 }
 

@@ -4,7 +4,7 @@
 
 namespace clport {
 
-/// Answers the request "lint".
+/// Answers the request "lint". It keeps work from one request for the next, which changes no answer.
 LintAnswer lint(const Compilation& compilation);
 
 } // namespace clport

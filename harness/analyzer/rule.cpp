@@ -1,5 +1,7 @@
 #include "analyzer/rule.hpp"
 
+#include "analyzer/dialect.hpp"
+
 #include <clang/Basic/SourceManager.h>
 
 namespace clport {
@@ -37,6 +39,38 @@ Rule::Rule(std::string id, Severity severity, std::vector<Hook> hooks)
 
 const std::vector<const Rule*>& all_rules() {
     return registry();
+}
+
+Reliance& Lint::reliance() const {
+    reliance_.functions.insert(function_);
+    return reliance_;
+}
+
+const Compilation& Lint::compilation() const {
+    reliance().on_everything = true;
+    return compilation_;
+}
+
+bool Lint::has(const std::string& feature) const {
+    if (may_use(compilation_, feature))
+        return true;
+    reliance().lacking_features.insert(feature);
+    return false;
+}
+
+bool Lint::has_version(int version) const {
+    if (static_cast<int>(ast().getLangOpts().OpenCLVersion) >= version)
+        return true;
+    reliance().lacking_versions.insert(version);
+    return false;
+}
+
+std::optional<std::uint64_t> Lint::limit_below(TargetLimit limit, std::uint64_t amount) const {
+    const std::optional<std::uint64_t> most = compilation_.target.*limit;
+    if (most && amount > *most)
+        return target().*limit;
+    reliance().demands.emplace_back(limit, amount);
+    return std::nullopt;
 }
 
 bool Lint::is_sound(const clang::FunctionDecl& function) const {

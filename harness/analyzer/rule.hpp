@@ -11,6 +11,7 @@
 
 #include "analyzer/ast.hpp"
 #include "analyzer/parse.hpp"
+#include "analyzer/reuse/reliance.hpp"
 
 #include <clang/AST/TypeLoc.h>
 
@@ -85,12 +86,25 @@ class Lint {
 public:
     Lint(const Compilation& compilation, const Parse& parse) : compilation_(compilation), parse_(parse) {}
 
-    const Compilation& compilation() const { return compilation_; }
-    const Target& target() const { return compilation_.target; }
     const Parse& parse() const { return parse_; }
     clang::ASTContext& ast() const { return parse_.ast(); }
-    /// The version of OpenCL C, such as 120.
-    unsigned version() const { return ast().getLangOpts().OpenCLVersion; }
+    const Source& source() const { return compilation_.source; }
+
+    // An answer is reused for the targets that would answer these three alike.
+
+    /// Whether the program may use an extension or a 3.0 feature.
+    bool has(const std::string& feature) const;
+    /// Whether the version of OpenCL C is at least this, such as 120.
+    bool has_version(int version) const;
+    /// The target's limit, if `amount` is over it.
+    std::optional<std::uint64_t> limit_below(TargetLimit limit, std::uint64_t amount) const;
+
+    /// After these two, the answer serves this target alone, so call them only on the way to a finding.
+    const Compilation& compilation() const;
+    const Target& target() const { return compilation().target; }
+
+    /// For noting what else the answer relies on.
+    Reliance& reliance() const;
 
     /// The function that the walk is in; null outside any.
     const clang::FunctionDecl* function() const { return function_; }
@@ -123,8 +137,8 @@ public:
     /// What is answered besides the findings.
     LintAnswer& answer() { return answer_; }
 
-    /// Runs every rule.
-    LintAnswer run() &&;
+    /// Runs every rule. Call it once.
+    LintAnswer run();
 
 private:
     friend class Walk;
@@ -138,6 +152,7 @@ private:
     std::deque<Finding> findings_;
     std::map<std::type_index, std::shared_ptr<void>> shared_;
     LintAnswer answer_;
+    mutable Reliance reliance_;
 };
 
 } // namespace clport

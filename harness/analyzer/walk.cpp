@@ -145,6 +145,8 @@ void Walk::diagnostics() {
             return contains(listener.hook->diagnostic_ids, diagnostic.id) &&
                    listener.hook->diagnostic(lint_, diagnostic);
         });
+        if (diagnostic.is_error || is_claimed)
+            lint_.reliance().on_everything = true;
         if (diagnostic.is_error && !is_claimed)
             lint_.shared<UnclaimedErrors>().errors.push_back(&diagnostic);
     }
@@ -154,7 +156,7 @@ void Walk::end() {
     tell<&Hook::end>();
 }
 
-LintAnswer Lint::run() && {
+LintAnswer Lint::run() {
     Walk walk(*this);
     for (const Decl* declaration : ast().getTranslationUnitDecl()->decls()) {
         if (!is_builtin(*declaration))

@@ -86,7 +86,7 @@ Lack lack_of_branch(Lint& lint, clang::SourceLocation location) {
         if (lack = with_requirement(lack, features); !lack.empty())
             return lack;
         if (contains(tested, "__OPENCL_C_VERSION__") || contains(tested, "__OPENCL_VERSION__"))
-            return {{}, lint.version() < 120 ? "c>=1.2" : lint.version() < 200 ? "c>=2.0" : "c>=3.0"};
+            return {{}, !lint.has_version(120) ? "c>=1.2" : !lint.has_version(200) ? "c>=2.0" : "c>=3.0"};
     }
     return {};
 }

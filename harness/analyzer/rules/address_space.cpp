@@ -1,4 +1,3 @@
-#include "analyzer/dialect.hpp"
 #include "analyzer/errors/clang_errors.hpp"
 #include "analyzer/errors/root_errors.hpp"
 #include "analyzer/feature_uses.hpp"
@@ -35,7 +34,7 @@ struct Mismatches {
 bool check(Lint& lint, const ClangDiagnostic& error) {
     if (is_cured_by_generic(error) && lint.shared<Mismatches>().want_generic) {
         const std::string feature = "__opencl_c_generic_address_space";
-        return lint.shared<FeatureUses>().claim(lint, may_use(lint.compilation(), feature) ? "c>=2.0" : feature, error,
+        return lint.shared<FeatureUses>().claim(lint, lint.has(feature) ? "c>=2.0" : feature, error,
                                                 "a pointer with no address space to global or local memory");
     }
     if (contains(error.message, "__generic") && contains(error.message, "__private"))

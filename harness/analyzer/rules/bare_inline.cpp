@@ -20,7 +20,7 @@ void check(Lint& lint, const FunctionDecl& function) {
     Finding& finding = lint.report(is_by_macro ? function.getBeginLoc() : function.getLocation(),
                                    "a function that is only inline has no body to link, so it is an undefined symbol "
                                    "wherever a driver does not inline it");
-    finding.hint = lint.version() >= 120 ? "write static inline" : "remove inline";
+    finding.hint = lint.has_version(120) ? "write static inline" : "remove inline";
     if (!is_by_macro && parse.place(function.getBeginLoc()).line != finding.place.line)
         lint.note(finding, function.getBeginLoc(), "the definition starts here");
 }

@@ -38,6 +38,7 @@ void check_declaration(Lint& lint, const NamedDecl& declaration) {
                              (!isa<TypedefNameDecl>(declaration) && is_builtin_type(fullest_dialect(), name));
     if (!is_standard && vendor_of(name).empty())
         return;
+    lint.reliance().on_everything = true;
     if (has_builtin_function(lint.parse(), name) ||
         (is_standard && !lint.shared<WrittenText>().is_conditional(declaration.getLocation())))
         report(lint, declaration.getLocation(), name);

@@ -15,7 +15,7 @@ void report(Lint& lint, const std::string& file) {
 }
 
 void check(Lint& lint) {
-    for (const Segment& segment : lint.compilation().source.segments) {
+    for (const Segment& segment : lint.source().segments) {
         if (segment.had_byte_order_mark)
             report(lint, segment.file);
     }

@@ -8,8 +8,7 @@ namespace {
 using namespace clang;
 
 void check(Lint& lint, const FunctionDecl& kernel) {
-    const std::optional<std::uint64_t> limit = lint.target().max_constant_args;
-    if (!limit || !is_kernel(kernel) || !kernel.doesThisDeclarationHaveABody())
+    if (!is_kernel(kernel) || !kernel.doesThisDeclarationHaveABody())
         return;
     std::vector<const ParmVarDecl*> constants;
     std::copy_if(
@@ -17,7 +16,8 @@ void check(Lint& lint, const FunctionDecl& kernel) {
             const QualType type = parameter->getType();
             return type->isPointerType() && type->getPointeeType().getAddressSpace() == LangAS::opencl_constant;
         });
-    if (constants.size() <= *limit)
+    const std::optional<std::uint64_t> limit = lint.limit_below(&Target::max_constant_args, constants.size());
+    if (!limit)
         return;
     Finding& finding =
         lint.report(kernel.getLocation(), fmt::format("{} has {} __constant arguments, and the limit is {}",

@@ -1,4 +1,3 @@
-#include "analyzer/dialect.hpp"
 #include "analyzer/doubles.hpp"
 
 #include <fmt/format.h>
@@ -31,7 +30,7 @@ bool drags_float_along(const Lint& lint) {
 
 void check(Lint& lint, const FloatingLiteral& literal) {
     if (!is_double(literal.getType()) || !drags_float_along(lint) || meets_declared_double(lint, literal) ||
-        !may_use(lint.compilation(), "cl_khr_fp64"))
+        !lint.has("cl_khr_fp64"))
         return;
     const std::string text = lint.parse().spelling(lint.parse().user_location(literal.getLocation()));
     lint.report(literal.getLocation(),

@@ -1,4 +1,3 @@
-#include "analyzer/dialect.hpp"
 #include "analyzer/doubles.hpp"
 #include "analyzer/origins.hpp"
 
@@ -32,7 +31,7 @@ void check_narrowing(Lint& lint, const CastExpr& cast) {
         !cast.getType()->isSpecificBuiltinType(BuiltinType::Float))
         return;
     // Without doubles, the literal has a finding already.
-    if (!may_use(lint.compilation(), "cl_khr_fp64") && !lint.ast().getLangOpts().SinglePrecisionConstants)
+    if (!lint.ast().getLangOpts().SinglePrecisionConstants && !lint.has("cl_khr_fp64"))
         return;
     for (const Origin& origin : origins_of(lint, *cast.getSubExpr())) {
         const auto* literal = dyn_cast<FloatingLiteral>(origin.expression);

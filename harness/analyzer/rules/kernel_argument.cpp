@@ -19,7 +19,7 @@ bool check_error(Lint& lint, const ClangDiagnostic& error) {
 
 void check_half(Lint& lint, const ParmVarDecl& parameter) {
     if (parameter.isInvalidDecl() || !parameter.getType()->isHalfType() || !is_kernel(*lint.function()) ||
-        lint.version() >= 200)
+        lint.has_version(200))
         return;
     Finding& finding =
         lint.report(parameter.getLocation(), "OpenCL C 1.2 forbids a half as a kernel's argument, and some "

@@ -1,4 +1,3 @@
-#include "analyzer/dialect.hpp"
 #include "analyzer/errors/clang_errors.hpp"
 #include "analyzer/errors/root_errors.hpp"
 
@@ -26,15 +25,14 @@ bool report(Lint& lint, const ClangDiagnostic& diagnostic, const char* type, con
 }
 
 bool check_half(Lint& lint, const ClangDiagnostic& error) {
-    if (!is_about_half(error) || !may_use(lint.compilation(), "cl_khr_fp16") ||
-        keyword_as_name(lint, error.location).is_name)
+    if (!is_about_half(error) || !lint.has("cl_khr_fp16") || keyword_as_name(lint, error.location).is_name)
         return false;
     lint.shared<UnclaimedErrors>().causes.push_back(&error);
     return report(lint, error, "half", "cl_khr_fp16");
 }
 
 bool check_double(Lint& lint, const ClangDiagnostic& warning) {
-    return lint.version() >= 120 || report(lint, warning, "double", "cl_khr_fp64");
+    return lint.has_version(120) || report(lint, warning, "double", "cl_khr_fp64");
 }
 
 const Rule rule("missing-pragma", Severity::error,

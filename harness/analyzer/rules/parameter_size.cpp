@@ -8,7 +8,7 @@ using namespace clang;
 void check(Lint& lint, const FunctionDecl& kernel) {
     if (is_kernel(kernel) && kernel.doesThisDeclarationHaveABody())
         check_total_size(lint, kernel, {kernel.param_begin(), kernel.param_end()},
-                         {lint.target().max_parameter_size, "arguments", "pass large structs in a buffer"});
+                         {&Target::max_parameter_size, "arguments", "pass large structs in a buffer"});
 }
 
 const Rule rule("parameter-size", Severity::error, {on(check)});

@@ -8,7 +8,7 @@ namespace {
 using namespace clang;
 
 bool check(Lint& lint, const ClangDiagnostic& warning) {
-    if (lint.version() < 300)
+    if (!lint.has_version(300))
         lint.report(warning.location,
                     "variadic macros are not part of OpenCL C before 3.0, and some compilers refuse them")
             .hint = "write one macro for each number of arguments";

@@ -10,13 +10,13 @@ namespace {
 using namespace clang;
 
 void check(Lint& lint, const FunctionDecl& kernel) {
-    const std::optional<std::uint64_t> limit = lint.target().max_work_group_size;
     const auto* required = kernel.getAttr<ReqdWorkGroupSizeAttr>();
-    if (!limit || required == nullptr || !kernel.doesThisDeclarationHaveABody())
+    if (required == nullptr || !kernel.doesThisDeclarationHaveABody())
         return;
     const auto size = llvm::SaturatingMultiply<std::uint64_t>(std::uint64_t{required->getXDim()} * required->getYDim(),
                                                               required->getZDim());
-    if (size <= *limit)
+    const std::optional<std::uint64_t> limit = lint.limit_below(&Target::max_work_group_size, size);
+    if (!limit)
         return;
     Finding& finding = lint.report(required->getLocation(),
                                    fmt::format("work-groups of {} are required, and the limit is {}", size, *limit));

@@ -1,0 +1,179 @@
+#include "analyzer/reuse/checked_bodies.hpp"
+
+#include "analyzer/call_graph.hpp"
+#include "analyzer/dialect.hpp"
+#include "analyzer/reuse/shared_answers.hpp"
+#include "analyzer/reuse/words.hpp"
+#include "support/hash.hpp"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/Attr.h>
+#include <clang/Frontend/CompilerInstance.h>
+
+namespace clport {
+namespace {
+
+using namespace clang;
+
+class BodySkipper : public ASTConsumer {
+public:
+    explicit BodySkipper(std::function<bool(const FunctionDecl&)> skips) : skips_(std::move(skips)) {}
+
+    bool shouldSkipFunctionBody(Decl* declaration) override { return skips_(*declaration->getAsFunction()); }
+
+private:
+    std::function<bool(const FunctionDecl&)> skips_;
+};
+
+std::map<unsigned, std::string> find_starts(const Compilation& compilation) {
+    const std::string& text = compilation.source.text;
+    std::map<unsigned, std::string> starts;
+    std::string read = dialect_key(compilation) + join(compilation.options.include, "\n") + "\n" +
+                       join(compilation.options.macros, "\n");
+    std::optional<unsigned> open_include;
+    const auto end_line = [&] {
+        if (open_include)
+            starts[*open_include] = read = hash_of(read);
+        open_include.reset();
+    };
+    for_each_token(text, [&](const Token& token, std::string_view word) {
+        if (token.isAtStartOfLine())
+            end_line();
+        if (word == "include" && read.ends_with("\n#"))
+            open_include = static_cast<unsigned>(word.data() - text.data());
+        read += token.isAtStartOfLine() ? "\n" : token.hasLeadingSpace() ? " " : "";
+        read += word;
+    });
+    end_line();
+    return starts;
+}
+
+std::vector<const FunctionDecl*> functions_of(const Parse& parse) {
+    std::vector<const FunctionDecl*> functions;
+    for (const Decl* declaration : parse.ast().getTranslationUnitDecl()->decls()) {
+        if (const auto* function = dyn_cast<FunctionDecl>(declaration);
+            function != nullptr && function->isThisDeclarationADefinition())
+            functions.push_back(function);
+    }
+    return functions;
+}
+
+/// Whether a finding, a note or one of Clang's warnings is in the function.
+bool is_spoken_of(const Parse& parse, const LintAnswer& answer, const FunctionDecl& function) {
+    const CharSourceRange range = parse.sources().getExpansionRange(function.getSourceRange());
+    for (const ClangDiagnostic& warning : parse.diagnostics()) {
+        if (warning.location.isValid() &&
+            parse.sources().isPointWithin(parse.sources().getExpansionLoc(warning.location), range.getBegin(),
+                                          range.getEnd()))
+            return true;
+    }
+    if (answer.findings.empty())
+        return false;
+    const Place first = parse.place(range.getBegin());
+    const Place last = parse.place(range.getEnd());
+    const auto is_within = [&](const Place& place) {
+        return place.line >= first.line && place.line <= last.line && place.file == first.file;
+    };
+    return first.file != last.file || llvm::any_of(answer.findings, [&](const Finding& finding) {
+               return is_within(finding.place) ||
+                      llvm::any_of(finding.notes, [&](const Note& note) { return is_within(note.place); });
+           });
+}
+
+} // namespace
+
+const CheckedBodies::Starts::value_type* CheckedBodies::start_of(const FunctionDecl& function) const {
+    const SourceManager& sources = function.getASTContext().getSourceManager();
+    auto [file, offset] = sources.getDecomposedExpansionLoc(function.getLocation());
+    if (file == sources.getMainFileID())
+        return nullptr;
+    while (file.isValid() && file != sources.getMainFileID())
+        std::tie(file, offset) = sources.getDecomposedExpansionLoc(sources.getIncludeLoc(file));
+    const auto after = starts_.upper_bound(offset);
+    if (file.isInvalid() || after == starts_.begin())
+        return nullptr;
+    // An #include that is spelled so oddly that it was not seen must not pass for the one before it.
+    const auto start = std::prev(after);
+    return sources.getLineNumber(file, start->first) == sources.getLineNumber(file, offset) ? &*start : nullptr;
+}
+
+bool CheckedBodies::is_known_clean(const FunctionDecl& function) const {
+    const Starts::value_type* start = start_of(function);
+    const auto found = start != nullptr ? clean_.find(start->second) : clean_.end();
+    return found != clean_.end() && found->second.contains(name_of(function));
+}
+
+void CheckedBodies::want(llvm::StringRef name, llvm::StringSet<>& wanted) const {
+    const auto found = callees_.find(name);
+    if (!wanted.insert(name).second || found == callees_.end())
+        return;
+    for (const auto& callee : found->second)
+        want(callee.getKey(), wanted);
+}
+
+std::unique_ptr<Parse> CheckedBodies::parse(const Compilation& compilation, const llvm::StringSet<>& source_names,
+                                            const std::function<void(CompilerInstance&)>& prepare) {
+    starts_ = find_starts(compilation);
+    llvm::StringSet<> wanted;
+    for (const auto& name : source_names)
+        want(name.getKey(), wanted);
+    for (;;) {
+        std::unique_ptr<Parse> parse = parse_program(compilation, [&](CompilerInstance& compiler) {
+            prepare(compiler);
+            compiler.getFrontendOpts().SkipFunctionBodies = 1;
+            compiler.setASTConsumer(std::make_unique<BodySkipper>([&](const FunctionDecl& function) {
+                return is_known_clean(function) && !wanted.contains(name_of(function)) && !function.isReferenced();
+            }));
+        });
+        const unsigned count = wanted.size();
+        for (const FunctionDecl* function : functions_of(*parse)) {
+            if (function->hasSkippedBody() && function->isReferenced())
+                want(name_of(*function), wanted);
+        }
+        if (wanted.size() == count)
+            return parse;
+    }
+}
+
+void CheckedBodies::learn_calls(Lint& lint, const FunctionDecl& function) {
+    const Parse& parse = lint.parse();
+    for (const CallExpr* call : lint.shared<CallGraph>().uses_of(function).calls) {
+        const std::string_view callee = name_of(*call->getDirectCallee());
+        if (start_of(function) != nullptr)
+            callees_[name_of(function)].insert(callee);
+        else if (call->getExprLoc().isMacroID())
+            callees_[parse.spelling(parse.sources().getExpansionLoc(call->getExprLoc()))].insert(callee);
+    }
+}
+
+void CheckedBodies::learn(Lint& lint, const Reliance& reliance, const LintAnswer& answer) {
+    const Parse& parse = lint.parse();
+    if (starts_.empty() || parse.first_error() != nullptr || !answer.unsafe_to_fix.empty())
+        return;
+    std::set<const FunctionDecl*> clean;
+    std::vector<const FunctionDecl*> fresh;
+    for (const FunctionDecl* function : functions_of(parse)) {
+        if (is_known_clean(*function)) {
+            clean.insert(function);
+            continue;
+        }
+        learn_calls(lint, *function);
+        if (start_of(*function) != nullptr && !is_kernel(*function) && !function->hasAttr<OverloadableAttr>() &&
+            !reliance.functions.contains(function) && !is_spoken_of(parse, answer, *function)) {
+            clean.insert(function);
+            fresh.push_back(function);
+        }
+    }
+    // A call can be what makes a finding in the callee, and a later header can give the callee another body.
+    CallGraph& graph = lint.shared<CallGraph>();
+    for (const FunctionDecl* function : fresh) {
+        const Starts::value_type* start = start_of(*function);
+        if (llvm::all_of(graph.reach_of(*function), [&](const FunctionDecl* callee) {
+                return clean.contains(callee) && start_of(*callee)->first <= start->first &&
+                       !graph.uses_of(*callee).calls_undefined;
+            }))
+            clean_[start->second].insert(name_of(*function));
+    }
+}
+
+} // namespace clport
