@@ -21,8 +21,8 @@ const CallGraph::Uses& CallGraph::uses_of(const FunctionDecl& function) {
         if (const auto* call = dyn_cast<CallExpr>(&node)) {
             if (definition_called(*call) != nullptr)
                 uses.calls.push_back(call);
-            else if (builtin_name(*call).empty())
-                uses.calls_undefined = true;
+            else if (call->getDirectCallee() != nullptr && builtin_name(*call).empty())
+                uses.bodiless_calls.push_back(call);
         } else if (const auto* reference = dyn_cast<DeclRefExpr>(&node)) {
             const auto* variable = dyn_cast<VarDecl>(reference->getDecl());
             const LangAS space = reference->getDecl()->getType().getAddressSpace();

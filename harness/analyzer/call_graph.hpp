@@ -12,8 +12,8 @@ public:
         std::vector<const clang::CallExpr*> calls;
         /// Variables in __constant or __local memory.
         std::vector<const clang::VarDecl*> variables;
-        /// It calls a function of the user's that has no body.
-        bool calls_undefined = false;
+        /// Calls of the user's functions that have none.
+        std::vector<const clang::CallExpr*> bodiless_calls;
     };
 
     explicit CallGraph(Lint& lint) : ast_(lint.ast()) {}

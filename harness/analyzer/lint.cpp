@@ -40,10 +40,10 @@ LintAnswer lint(const Compilation& compilation) {
         return {.unchecked = "-cl-std names a language that is not a version of OpenCL C"};
     if (const LintAnswer* known = answers.find(compilation))
         return *known;
-    llvm::StringSet<> names = names_in(compilation.source.text);
-    const std::unique_ptr<Parse> parse = bodies.parse(compilation, names, turn_on_warnings);
+    const std::shared_ptr<const NameIndex> names = index_names(compilation.source.text);
+    const std::unique_ptr<Parse> parse = bodies.parse(compilation, *names, turn_on_warnings);
     Lint run(compilation, *parse);
-    LintAnswer answer = run.run();
+    LintAnswer answer = run.run([](const clang::FunctionDecl& function) { return bodies.is_known_clean(function); });
     bodies.learn(run, run.reliance(), answer);
     keep_first_cause(answer);
     for (Finding& finding : answer.findings) {
@@ -55,7 +55,7 @@ LintAnswer lint(const Compilation& compilation) {
         answer.kernels.emplace_back(name_of(*kernel));
     answer.parses = parse->first_error() == nullptr;
     answer.dependencies = parse->dependencies();
-    answers.keep(compilation, *parse, std::move(names), run.reliance(), answer);
+    answers.keep(compilation, MentionedNames(compilation, *parse, names), run.reliance(), answer);
     return answer;
 }
 

@@ -58,8 +58,10 @@ std::vector<const Expr*> sources_of(Lint& lint, const Expr& expression) {
     const auto* variable = dyn_cast_or_null<VarDecl>(named_by(expression));
     if (variable == nullptr || !is_never_changed(lint, *variable))
         return {};
-    if (const auto* parameter = dyn_cast<ParmVarDecl>(variable))
+    if (const auto* parameter = dyn_cast<ParmVarDecl>(variable)) {
+        lint.rely_on_callers();
         return lint.shared<CallGraph>().arguments_for(*parameter);
+    }
     if (variable->getAnyInitializer() == nullptr)
         return {};
     return {variable->getAnyInitializer()};

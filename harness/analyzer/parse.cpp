@@ -63,18 +63,27 @@ void apply_options(clang::CompilerInvocation& invocation, const ParseInput& inpu
     preprocessor.DisablePragmaDebugCrash = true;
 }
 
-class EnteredFiles : public clang::PPCallbacks {
+using UserFiles = std::map<clang::FileID, std::vector<OffsetRange>>;
+
+class FileWatcher : public clang::PPCallbacks {
 public:
-    explicit EnteredFiles(std::function<void(clang::SourceLocation)> entered) : entered_(std::move(entered)) {}
+    FileWatcher(const Parse& parse, UserFiles& files) : parse_(parse), files_(files) {}
 
     void FileChanged(clang::SourceLocation location, FileChangeReason reason,
                      clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/) override {
-        if (reason == EnterFile)
-            entered_(location);
+        if (reason == EnterFile && parse_.is_written_by_user(location))
+            files_.try_emplace(parse_.sources().getFileID(location));
+    }
+
+    void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation /*end_of_directive*/) override {
+        const auto [id, begin] = parse_.sources().getDecomposedLoc(range.getBegin());
+        if (const auto file = files_.find(id); file != files_.end())
+            file->second.push_back({begin, parse_.sources().getFileOffset(range.getEnd())});
     }
 
 private:
-    std::function<void(clang::SourceLocation)> entered_;
+    const Parse& parse_;
+    UserFiles& files_;
 };
 
 } // namespace
@@ -88,7 +97,7 @@ struct Parse::State {
     ParseInput input;
     llvm::IntrusiveRefCntPtr<TrackedFiles> disk = llvm::makeIntrusiveRefCnt<TrackedFiles>();
     DiagnosticList diagnostics;
-    std::vector<clang::FileID> user_files;
+    UserFiles user_files;
     clang::CompilerInstance compiler;
     clang::SyntaxOnlyAction action;
 
@@ -124,10 +133,7 @@ Parse::Parse(ParseInput input) : state_(std::make_unique<State>()) {
     state.input.preamble.insert(0, "#pragma clang system_header\n");
     state.configure();
     state.require(state.action.BeginSourceFile(state.compiler, state.compiler.getFrontendOpts().Inputs.front()));
-    preprocessor().addPPCallbacks(std::make_unique<EnteredFiles>([this](clang::SourceLocation start) {
-        if (is_written_by_user(start))
-            state_->user_files.push_back(sources().getFileID(start));
-    }));
+    preprocessor().addPPCallbacks(std::make_unique<FileWatcher>(*this, state.user_files));
     if (state.input.prepare)
         state.input.prepare(state.compiler);
     llvm::consumeError(state.action.Execute());
@@ -169,7 +175,7 @@ Dependencies Parse::dependencies() const {
     return state_->disk->dependencies();
 }
 
-const std::vector<clang::FileID>& Parse::user_files() const {
+const UserFiles& Parse::user_files() const {
     return state_->user_files;
 }
 

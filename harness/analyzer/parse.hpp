@@ -35,6 +35,11 @@ struct ParseInput {
     std::function<void(clang::CompilerInstance&)> prepare;
 };
 
+struct OffsetRange {
+    unsigned begin;
+    unsigned end;
+};
+
 /// Owns the syntax tree. Faults of the source are in `diagnostics`, and leave a tree with parts missing. Throws
 /// std::runtime_error when Clang cannot start, as without its resource headers.
 class Parse {
@@ -54,8 +59,8 @@ public:
     const ClangDiagnostic* first_error() const;
     Dependencies dependencies() const;
 
-    /// The source, then each of the user's headers once for every time that it is included.
-    const std::vector<clang::FileID>& user_files() const;
+    /// The source, then each of the user's headers once for every time that it is included, with what #if has left out.
+    const std::map<clang::FileID, std::vector<OffsetRange>>& user_files() const;
 
     /// Whether the token is written in one of the user's files: not in a system header or a -D, nor made by ##.
     bool is_written_by_user(clang::SourceLocation location) const;

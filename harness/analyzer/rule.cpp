@@ -42,8 +42,12 @@ const std::vector<const Rule*>& all_rules() {
 }
 
 Reliance& Lint::reliance() const {
-    reliance_.functions.insert(function_);
+    rely_on_callers();
     return reliance_;
+}
+
+void Lint::rely_on_callers() const {
+    reliance_.functions.insert(top_level_function_);
 }
 
 const Compilation& Lint::compilation() const {
@@ -52,8 +56,10 @@ const Compilation& Lint::compilation() const {
 }
 
 bool Lint::has(const std::string& feature) const {
-    if (may_use(compilation_, feature))
+    if (present_features_.contains(feature) || may_use(compilation_, feature)) {
+        present_features_.insert(feature);
         return true;
+    }
     reliance().lacking_features.insert(feature);
     return false;
 }

@@ -105,6 +105,8 @@ public:
 
     /// For noting what else the answer relies on.
     Reliance& reliance() const;
+    /// Has the function that the walk is in checked again in every program, since its findings depend on its callers.
+    void rely_on_callers() const;
 
     /// The function that the walk is in; null outside any.
     const clang::FunctionDecl* function() const { return function_; }
@@ -137,8 +139,8 @@ public:
     /// What is answered besides the findings.
     LintAnswer& answer() { return answer_; }
 
-    /// Runs every rule. Call it once.
-    LintAnswer run();
+    /// Runs every rule, on all but the functions that are known to be clean. Call it once.
+    LintAnswer run(llvm::function_ref<bool(const clang::FunctionDecl&)> is_known_clean);
 
 private:
     friend class Walk;
@@ -147,12 +149,15 @@ private:
     const Parse& parse_;
     const Rule* rule_ = nullptr;
     const clang::FunctionDecl* function_ = nullptr;
+    /// Unlike `function_`, set while the rules see the function's own declaration.
+    const clang::FunctionDecl* top_level_function_ = nullptr;
     std::vector<const clang::Stmt*> ancestors_;
     /// A deque, since `report` hands out references.
     std::deque<Finding> findings_;
     std::map<std::type_index, std::shared_ptr<void>> shared_;
     LintAnswer answer_;
     mutable Reliance reliance_;
+    mutable std::set<std::string> present_features_;
 };
 
 } // namespace clport

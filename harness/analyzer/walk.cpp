@@ -5,6 +5,8 @@
 #include "analyzer/findings.hpp"
 #include "analyzer/rule.hpp"
 
+#include <clang/AST/DeclCXX.h>
+
 #include <utility>
 
 namespace clport {
@@ -68,8 +70,11 @@ const Walk::Listeners& Walk::listeners_of(const Stmt& statement) {
 void Walk::type(const TypeSourceInfo* written) {
     if (written == nullptr)
         return;
-    for (TypeLoc part = written->getTypeLoc(); part; part = part.getNextTypeLoc())
+    for (TypeLoc part = written->getTypeLoc(); part; part = part.getNextTypeLoc()) {
         tell<&Hook::type>(part);
+        if (const auto array = part.getAs<ConstantArrayTypeLoc>())
+            statement(array.getSizeExpr());
+    }
 }
 
 void Walk::children(const Stmt& statement) {
@@ -131,6 +136,8 @@ void Walk::declaration(const Decl& declaration) {
         statement(variable->getInit());
     } else if (const auto* constant = dyn_cast<EnumConstantDecl>(&declaration)) {
         statement(constant->getInitExpr());
+    } else if (const auto* assertion = dyn_cast<StaticAssertDecl>(&declaration)) {
+        statement(assertion->getAssertExpr());
     } else if (const auto* tag = dyn_cast<TagDecl>(&declaration)) {
         for (const Decl* member : tag->decls())
             this->declaration(*member);
@@ -145,7 +152,7 @@ void Walk::diagnostics() {
             return contains(listener.hook->diagnostic_ids, diagnostic.id) &&
                    listener.hook->diagnostic(lint_, diagnostic);
         });
-        if (diagnostic.is_error || is_claimed)
+        if (diagnostic.is_error)
             lint_.reliance().on_everything = true;
         if (diagnostic.is_error && !is_claimed)
             lint_.shared<UnclaimedErrors>().errors.push_back(&diagnostic);
@@ -156,12 +163,17 @@ void Walk::end() {
     tell<&Hook::end>();
 }
 
-LintAnswer Lint::run() {
+LintAnswer Lint::run(llvm::function_ref<bool(const FunctionDecl&)> is_known_clean) {
     Walk walk(*this);
     for (const Decl* declaration : ast().getTranslationUnitDecl()->decls()) {
-        if (!is_builtin(*declaration))
+        const auto* function = dyn_cast<FunctionDecl>(declaration);
+        const bool is_settled =
+            function != nullptr && function->isThisDeclarationADefinition() && is_known_clean(*function);
+        top_level_function_ = function;
+        if (!is_settled && !is_builtin(*declaration))
             walk.declaration(*declaration);
     }
+    top_level_function_ = nullptr;
     walk.diagnostics();
     walk.end();
     answer_.findings = merged({std::move_iterator(findings_.begin()), std::move_iterator(findings_.end())});

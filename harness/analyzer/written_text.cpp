@@ -114,7 +114,7 @@ bool WrittenText::is_conditional(clang::SourceLocation location) {
 }
 
 bool WrittenText::is_tested(std::string_view name) {
-    for (const clang::FileID id : parse_.user_files()) {
+    for (const auto& [id, left_out] : parse_.user_files()) {
         for (const Conditional& conditional : file(id).conditionals) {
             if (contains(conditional.tested, name))
                 return true;
@@ -127,7 +127,7 @@ const std::map<std::string_view, std::vector<clang::SourceLocation>>& WrittenTex
     if (declarations_)
         return *declarations_;
     declarations_.emplace();
-    for (const clang::FileID id : parse_.user_files()) {
+    for (const auto& [id, left_out] : parse_.user_files()) {
         const std::vector<Word>& words = file(id).words;
         for (std::size_t index = 1; index + 1 < words.size(); ++index) {
             if (words[index].is_name && looks_declared(words, index))

@@ -3,12 +3,12 @@
 #include "analyzer/call_graph.hpp"
 #include "analyzer/dialect.hpp"
 #include "analyzer/reuse/shared_answers.hpp"
-#include "analyzer/reuse/words.hpp"
 #include "support/hash.hpp"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Attr.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace clport {
 namespace {
@@ -56,6 +56,13 @@ std::vector<const FunctionDecl*> functions_of(const Parse& parse) {
             functions.push_back(function);
     }
     return functions;
+}
+
+std::vector<const CallExpr*> calls_of(Lint& lint, const FunctionDecl& function) {
+    const CallGraph::Uses& uses = lint.shared<CallGraph>().uses_of(function);
+    std::vector<const CallExpr*> calls = uses.calls;
+    append(calls, uses.bodiless_calls);
+    return calls;
 }
 
 /// Whether a finding, a note or one of Clang's warnings is in the function.
@@ -111,7 +118,32 @@ void CheckedBodies::want(llvm::StringRef name, llvm::StringSet<>& wanted) const 
         want(callee.getKey(), wanted);
 }
 
-std::unique_ptr<Parse> CheckedBodies::parse(const Compilation& compilation, const llvm::StringSet<>& source_names,
+void CheckedBodies::want_missing(const Parse& parse, llvm::StringSet<>& wanted) const {
+    const std::vector<const FunctionDecl*> functions = functions_of(parse);
+    if (llvm::none_of(functions,
+                      [](const FunctionDecl* each) { return each->hasSkippedBody() && each->isReferenced(); }))
+        return;
+    llvm::SetVector<const FunctionDecl*> live;
+    for (const FunctionDecl* function : functions) {
+        if (is_kernel(*function) || start_of(*function) == nullptr)
+            live.insert(function);
+    }
+    for (std::size_t next = 0; next < live.size(); ++next) {
+        // What a clean function calls is known, and wanted with it.
+        if (is_known_clean(*live[next])) {
+            want(name_of(*live[next]), wanted);
+        } else if (live[next]->getBody() != nullptr) {
+            for_each_node(*live[next]->getBody(), [&](const Stmt& node) {
+                const auto* reference = dyn_cast<DeclRefExpr>(&node);
+                const auto* callee = reference != nullptr ? dyn_cast<FunctionDecl>(reference->getDecl()) : nullptr;
+                if (callee != nullptr && callee->getDefinition() != nullptr)
+                    live.insert(callee->getDefinition());
+            });
+        }
+    }
+}
+
+std::unique_ptr<Parse> CheckedBodies::parse(const Compilation& compilation, const NameIndex& source_names,
                                             const std::function<void(CompilerInstance&)>& prepare) {
     starts_ = find_starts(compilation);
     llvm::StringSet<> wanted;
@@ -122,14 +154,11 @@ std::unique_ptr<Parse> CheckedBodies::parse(const Compilation& compilation, cons
             prepare(compiler);
             compiler.getFrontendOpts().SkipFunctionBodies = 1;
             compiler.setASTConsumer(std::make_unique<BodySkipper>([&](const FunctionDecl& function) {
-                return is_known_clean(function) && !wanted.contains(name_of(function)) && !function.isReferenced();
+                return is_known_clean(function) && !wanted.contains(name_of(function));
             }));
         });
         const unsigned count = wanted.size();
-        for (const FunctionDecl* function : functions_of(*parse)) {
-            if (function->hasSkippedBody() && function->isReferenced())
-                want(name_of(*function), wanted);
-        }
+        want_missing(*parse, wanted);
         if (wanted.size() == count)
             return parse;
     }
@@ -137,9 +166,10 @@ std::unique_ptr<Parse> CheckedBodies::parse(const Compilation& compilation, cons
 
 void CheckedBodies::learn_calls(Lint& lint, const FunctionDecl& function) {
     const Parse& parse = lint.parse();
-    for (const CallExpr* call : lint.shared<CallGraph>().uses_of(function).calls) {
+    const bool is_in_header = start_of(function) != nullptr;
+    for (const CallExpr* call : calls_of(lint, function)) {
         const std::string_view callee = name_of(*call->getDirectCallee());
-        if (start_of(function) != nullptr)
+        if (is_in_header)
             callees_[name_of(function)].insert(callee);
         else if (call->getExprLoc().isMacroID())
             callees_[parse.spelling(parse.sources().getExpansionLoc(call->getExprLoc()))].insert(callee);
@@ -150,29 +180,29 @@ void CheckedBodies::learn(Lint& lint, const Reliance& reliance, const LintAnswer
     const Parse& parse = lint.parse();
     if (starts_.empty() || parse.first_error() != nullptr || !answer.unsafe_to_fix.empty())
         return;
-    std::set<const FunctionDecl*> clean;
-    std::vector<const FunctionDecl*> fresh;
+    std::vector<const FunctionDecl*> open;
     for (const FunctionDecl* function : functions_of(parse)) {
-        if (is_known_clean(*function)) {
-            clean.insert(function);
+        if (is_known_clean(*function))
             continue;
-        }
         learn_calls(lint, *function);
-        if (start_of(*function) != nullptr && !is_kernel(*function) && !function->hasAttr<OverloadableAttr>() &&
-            !reliance.functions.contains(function) && !is_spoken_of(parse, answer, *function)) {
-            clean.insert(function);
-            fresh.push_back(function);
-        }
+        // One with no parameters may stand for a constant, which rules read from its body.
+        if (start_of(*function) != nullptr && !is_kernel(*function) && !function->param_empty() &&
+            !function->hasAttr<OverloadableAttr>() && !reliance.functions.contains(function) &&
+            !is_spoken_of(parse, answer, *function))
+            open.push_back(function);
     }
-    // A call can be what makes a finding in the callee, and a later header can give the callee another body.
-    CallGraph& graph = lint.shared<CallGraph>();
-    for (const FunctionDecl* function : fresh) {
-        const Starts::value_type* start = start_of(*function);
-        if (llvm::all_of(graph.reach_of(*function), [&](const FunctionDecl* callee) {
-                return clean.contains(callee) && start_of(*callee)->first <= start->first &&
-                       !graph.uses_of(*callee).calls_undefined;
-            }))
-            clean_[start->second].insert(name_of(*function));
+    // Callees come first: a call can be what makes a finding in one, and a later header can give one another body.
+    const auto settle = [&](const FunctionDecl* function) {
+        const Starts::value_type& start = *start_of(*function);
+        const bool is_clean = llvm::all_of(calls_of(lint, *function), [&](const CallExpr* call) {
+            const FunctionDecl* callee = call->getDirectCallee()->getDefinition();
+            return callee != nullptr && is_known_clean(*callee) && start_of(*callee)->first <= start.first;
+        });
+        if (is_clean)
+            clean_[start.second].insert(name_of(*function));
+        return is_clean;
+    };
+    while (std::erase_if(open, settle) > 0) {
     }
 }
 

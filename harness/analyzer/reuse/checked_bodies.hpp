@@ -3,6 +3,7 @@
 // Programs often share headers full of functions, of which each calls a few. Once a function is found clean, later
 // programs that start the same way, and do not call it, leave its body out.
 
+#include "analyzer/reuse/words.hpp"
 #include "analyzer/rule.hpp"
 
 #include <llvm/ADT/StringSet.h>
@@ -13,8 +14,11 @@ namespace clport {
 class CheckedBodies {
 public:
     /// As `parse_program`, without the bodies that need no second look. `source_names` are the source's identifiers.
-    std::unique_ptr<Parse> parse(const Compilation& compilation, const llvm::StringSet<>& source_names,
+    std::unique_ptr<Parse> parse(const Compilation& compilation, const NameIndex& source_names,
                                  const std::function<void(clang::CompilerInstance&)>& prepare);
+
+    /// Of a function of the latest parse. It may have its body all the same, for the sake of its callers.
+    bool is_known_clean(const clang::FunctionDecl& function) const;
 
     /// Remembers the functions that the latest parse shows to be clean.
     void learn(Lint& lint, const Reliance& reliance, const LintAnswer& answer);
@@ -25,9 +29,10 @@ private:
 
     /// The #include of the source that leads to the function; null for a function in the source itself.
     const Starts::value_type* start_of(const clang::FunctionDecl& function) const;
-    bool is_known_clean(const clang::FunctionDecl& function) const;
     void want(llvm::StringRef name, llvm::StringSet<>& wanted) const;
     void learn_calls(Lint& lint, const clang::FunctionDecl& function);
+    /// Wants the bodies that are missing from what the source's own functions and the kernels call.
+    void want_missing(const Parse& parse, llvm::StringSet<>& wanted) const;
 
     Starts starts_;
     /// The names of the clean functions, by the hash of their start.

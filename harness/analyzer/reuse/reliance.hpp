@@ -27,7 +27,7 @@ struct Reliance {
     std::set<int> lacking_versions;
     /// Amounts that were found within a limit.
     std::vector<std::pair<TargetLimit, std::uint64_t>> demands;
-    /// The functions whose bodies gave rise to any of this.
+    /// The functions that gave rise to any of this, or whose findings depend on their callers.
     std::set<const clang::FunctionDecl*> functions;
 };
 

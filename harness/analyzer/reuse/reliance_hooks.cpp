@@ -101,7 +101,8 @@ void note_call(Lint& lint, const CallExpr& call) {
     const unsigned overloaded = takes_sizes ? 0 : name.starts_with("vstore") ? 1 : call.getNumArgs();
     if (std::any_of(call.getArgs(), call.getArgs() + std::min(overloaded, call.getNumArgs()), is_size))
         lint.reliance().on_address_bits = true;
-    if (name != "printf" && could_fit_other_overload(lint, call))
+    const bool is_for_floats_only = name == "printf" || name.ends_with("_imagef") || name.starts_with("native_");
+    if (!is_for_floats_only && could_fit_other_overload(lint, call))
         lint.reliance().on_overloads = true;
 }
 
@@ -119,6 +120,10 @@ void note_size(Lint& lint, const UnaryExprOrTypeTraitExpr& size) {
     if (has_size_by_address_bits(size.getTypeOfArgument()) ||
         (!size.isArgumentType() && is_size(size.getArgumentExpr())))
         lint.reliance().on_address_bits = true;
+}
+
+void note_selection(Lint& lint, const GenericSelectionExpr& /*selection*/) {
+    lint.reliance().on_everything = true;
 }
 
 void note_address(Lint& lint, const UnaryOperator& unary) {
@@ -167,8 +172,8 @@ void note_redeclaration(Lint& lint, const Decl& declaration) {
 
 // It has no id, since it reports nothing.
 const Rule observer("", Severity::advice,
-                    {on(note_call), on(note_cast), on(note_reinterpretation), on(note_size), on(note_address),
-                     on(note_assignment), on(note_type), on(note_function), on(note_redeclaration)});
+                    {on(note_call), on(note_cast), on(note_reinterpretation), on(note_size), on(note_selection),
+                     on(note_address), on(note_assignment), on(note_type), on(note_function), on(note_redeclaration)});
 
 } // namespace
 } // namespace clport

@@ -2,7 +2,6 @@
 
 #include "analyzer/builtin_names.hpp"
 #include "analyzer/dialect.hpp"
-#include "analyzer/reuse/words.hpp"
 #include "model/json.hpp"
 
 #include <clang/Lex/Preprocessor.h>
@@ -114,11 +113,6 @@ std::string dialect_key(const Compilation& compilation) {
     return json_text({compilation.target, compilation.options.flags, compilation.requirements});
 }
 
-bool SharedAnswers::Kept::mentions(const std::string& name) const {
-    return names.contains(name) || std::any_of(header_names.begin(), header_names.end(),
-                                               [&](const llvm::StringSet<>* each) { return each->contains(name); });
-}
-
 bool SharedAnswers::Kept::holds_for(const Compilation& other) const {
     const int version = language_version(other);
     if (version < language_version(compilation) || other.target.declarations != compilation.target.declarations ||
@@ -138,7 +132,7 @@ bool SharedAnswers::Kept::holds_for(const Compilation& other) const {
         if (other.target.*limit && amount > *(other.target.*limit) / (is_size ? growth : 1))
             return false;
     }
-    return llvm::none_of(difference.names, [&](const std::string& name) { return mentions(name); });
+    return llvm::none_of(difference.names, [&](const std::string& name) { return names.contains(name); });
 }
 
 const LintAnswer* SharedAnswers::find(const Compilation& compilation) {
@@ -148,20 +142,10 @@ const LintAnswer* SharedAnswers::find(const Compilation& compilation) {
     return found == kept_.end() ? nullptr : &found->answer;
 }
 
-void SharedAnswers::keep(const Compilation& compilation, const Parse& parse, llvm::StringSet<> source_names,
-                         Reliance reliance, const LintAnswer& answer) {
-    if (reliance.on_everything || language_version(compilation) < 120)
-        return;
-    Kept kept{compilation, std::move(reliance), std::move(source_names), {}, answer};
-    for (const std::string& macro : compilation.options.macros) {
-        for (const auto& name : names_in(macro.substr(2)))
-            kept.names.insert(name.getKey());
-    }
-    for (const clang::FileID file : parse.user_files()) {
-        if (file != parse.sources().getMainFileID())
-            add_once(kept.header_names, &names_in_header(parse.sources().getBufferData(file)));
-    }
-    kept_.push_back(std::move(kept));
+void SharedAnswers::keep(const Compilation& compilation, MentionedNames names, Reliance reliance,
+                         const LintAnswer& answer) {
+    if (!reliance.on_everything && language_version(compilation) >= 120)
+        kept_.push_back({compilation, std::move(names), std::move(reliance), answer});
 }
 
 } // namespace clport

@@ -10,8 +10,11 @@ using namespace clang;
 
 void check(Lint& lint, const FunctionDecl& function) {
     if (!function.doesThisDeclarationHaveABody() || !function.isInlineSpecified() || !function.isExternallyVisible() ||
-        function.isInvalidDecl() || is_kernel(function) || !function.isUsed() || function.hasAttr<AlwaysInlineAttr>() ||
+        function.isInvalidDecl() || is_kernel(function) || function.hasAttr<AlwaysInlineAttr>() ||
         function.isInlineDefinitionExternallyVisible())
+        return;
+    lint.rely_on_callers();
+    if (!function.isUsed())
         return;
     const Parse& parse = lint.parse();
     // A macro that says `inline` is the one place to mend.

@@ -20,7 +20,7 @@ void check(Lint& lint) {
             report(lint, segment.file);
     }
     const SourceManager& sources = lint.parse().sources();
-    for (const FileID file : lint.parse().user_files()) {
+    for (const auto& [file, left_out] : lint.parse().user_files()) {
         if (std::string_view(sources.getBufferData(file)).starts_with(byte_order_mark))
             report(lint, lint.parse().place(sources.getLocForStartOfFile(file)).file);
     }

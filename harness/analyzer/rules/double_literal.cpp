@@ -41,7 +41,8 @@ void sort_literal(Lint& lint, const FloatingLiteral& literal) {
 }
 
 bool keep(Lint& lint, const ClangDiagnostic& warning) {
-    lint.shared<Literals>().refused.push_back(warning.location);
+    if (!lint.has("cl_khr_fp64"))
+        lint.shared<Literals>().refused.push_back(warning.location);
     return true;
 }
 

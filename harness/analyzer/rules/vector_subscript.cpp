@@ -20,8 +20,9 @@ void check_subscript(Lint& lint, const ArraySubscriptExpr& subscript) {
 }
 
 bool check_colour(Lint& lint, const ClangDiagnostic& warning) {
-    lint.report(warning.location, "the components r, g, b and a exist only from OpenCL C 3.0 on").hint =
-        "write x, y, z and w";
+    if (!lint.has_version(300))
+        lint.report(warning.location, "the components r, g, b and a exist only from OpenCL C 3.0 on").hint =
+            "write x, y, z and w";
     return true;
 }
 

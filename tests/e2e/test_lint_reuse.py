@@ -1,0 +1,104 @@
+"""The analyzer keeps work between checks. A check must end as it does with an analyzer of its own."""
+
+import pytest
+from samples import read_samples
+
+from harness import ROOT
+
+TARGETS = ("cl1.2-min", "cl1.2-max", "cl3.0-min", "cl3.0-max")
+
+# Each passes on cl1.2-min, and has a finding on some richer target.
+DIFFERENT_ON_A_RICHER_TARGET = {
+    "size_in_overload": "kernel void k(global uint *x) { x[0] = min(get_global_id(0), x[1]); }",
+    "size_by_typedef": "typedef size_t n;\nkernel void k(global uint *x) { n i = 1; x[0] = max(i + 1, x[1]); }",
+    "sizeof_in_overload": "kernel void k(global uint *x) { x[0] = min(sizeof(int), x[1]); }",
+    "pointer_difference": "kernel void k(global int *x, global int *y) { x[0] = min(y - x, x[1]); }",
+    "size_beside_vector": "kernel void k(global uint4 *x) { x[0] = x[1] + get_local_size(0); }",
+    "size_reinterpreted": "kernel void k(global float *x) { x[0] = as_float(get_global_id(0)); }",
+    "size_asserted": "struct s { global int *p; };\ntypedef char fits[sizeof(struct s) == 4 ? 1 : -1];",
+    "size_in_prototype": "int f(uint n);\nint f(size_t n) { return n; }",
+    "wider_parameters": "typedef struct { int v[255]; } S;\nkernel void k(global int *x, S s) {}",
+    "integer_to_float_function": "kernel void k(global float *x, int n) { x[0] = log(n); }",
+    "array_parameter": "int f(int a[2]) { return a[0]; }\nint g(int *p) { return f(p); }",
+    "array_behind_pointer": "struct s { int a[2]; };\nint f(int a[2]) { return a[0]; }\n"
+    "int g(struct s *p) { return f(p->a); }",
+    "array_parameter_assigned": "int f(int a[2], int *p) { a = p; return a[0]; }",
+    "array_in_prototype": "int f(int *a);\nint f(int a[2]) { return a[0]; }",
+    "explicit_private": "int f(private int *a) { return a[0]; }\nint g(int *p) { return f(p); }",
+    "feature_tested": "#ifdef cl_khr_fp64\nint f(void) { return j; }\n#endif",
+    "feature_tested_in_elif": "#if 0\n#elif defined(cl_khr_fp16)\nint f(void) { return j; }\n#endif",
+    "feature_pasted": "#define HAS(x) cl_khr_##x\n#if HAS(fp64)\nint f(void) { return j; }\n#endif",
+    "version_tested": "#define V __OPENCL_C_VERSION__\n#if V > 120\nint f(void) { return j; }\n#endif",
+    "later_type": "typedef int ndrange_t;",
+    "later_vector_type": "typedef struct { int a; } double2;",
+    "guarded_builtin_name": "#if 1 + MODE\nint ctz(int v) { return v; }\n#endif",
+}
+
+
+def verdicts(outcome):
+    return {check["id"]: (check["status"], check["findings"]) for check in outcome.checks()}
+
+
+def together_and_apart(clport, files):
+    together = verdicts(clport("lint", "--no-cache", "--advice", "-j1", *files))
+    apart = {}
+    for target in TARGETS:
+        apart |= verdicts(clport("lint", "--no-cache", "--advice", "--target", target, *files))
+    return together, apart
+
+
+def test_a_richer_target_gets_its_own_findings(clport):
+    files = [clport.write(f"{name}.cl", text).name for name, text in DIFFERENT_ON_A_RICHER_TARGET.items()]
+    outcome = clport("lint", "--no-cache", *files)
+    assert not outcome.findings(on="cl1.2-min")
+    assert [file for file in files if not outcome.findings(subject=file)] == []
+    together, apart = together_and_apart(clport, files)
+    assert together == apart
+
+
+def test_samples_end_alike_on_targets_together_and_apart(clport):
+    files = []
+    for path in (ROOT / "tests" / "samples").glob("*.txt"):
+        written = [clport.write(f"{path.stem}/{each.file}", each.text.encode()) for each in read_samples(path)]
+        files += [file for file in written if file.suffix == ".cl"]
+    together, apart = together_and_apart(clport, files)
+    assert together == apart
+
+
+LIBRARY = """
+    #ifndef SCALE
+    #define SCALE 2.0f
+    #endif
+    constant int table[20000] = {1};
+    inline int bare(int v) { return v; }
+    float scaled(float v) { return v * SCALE; }
+    int look(int i) { return table[i]; }
+    int deep(int i) { return look(i); }
+    void wait(int flags) { barrier(flags); }
+    int truncated(float v) { return v; }
+    int third(int *p) { return p[2]; }
+    #define DEEP(i) deep(i)
+    #define PASTE(a, b) a##b
+"""
+
+
+@pytest.mark.parametrize(
+    ("head", "body", "rule"),
+    [
+        ("#define SCALE 2.0", "x[0] = 1;", "double-literal"),
+        ("", "x[0] = DEEP(x[1]);", "constant-memory-size"),
+        ("", "x[0] = PASTE(de, ep)(x[1]);", "constant-memory-size"),
+        ("", "if (get_local_id(0) == 0) wait(CLK_LOCAL_MEM_FENCE);", "divergent-barrier"),
+        ("", "x[0] = truncated(INFINITY);", "float-to-int-range"),
+        ("", "x[0] = bare(1);", "bare-inline"),
+        ("", "int pair[2] = {1, 2}; x[0] = third(pair);", "out-of-bounds"),
+    ],
+)
+def test_a_header_found_clean_is_still_seen_through(clport, head, body, rule):
+    clport.write("library.h", LIBRARY)
+    clport.write("a.cl", '#include "library.h"\nkernel void k(global int *x) { x[0] = 1; }')
+    clport.write("b.cl", f'{head}\n#include "library.h"\nkernel void k(global int *x) {{ {body} }}')
+    after = clport("lint", "--no-cache", "-j1", "a.cl", "b.cl")
+    assert after.rules(subject="a.cl") == set()
+    assert after.rules(subject="b.cl") == {rule}
+    assert after.findings(subject="b.cl") == clport("lint", "--no-cache", "b.cl").findings()
