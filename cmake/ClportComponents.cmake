@@ -13,9 +13,9 @@ endfunction()
 function(clport_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
                          $<IF:$<BOOL:${CLPORT_WERROR}>,-Werror,-Wno-error>)
-  # When it optimises, GCC 12 sees overlaps in plain assignments to std::string.
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    target_compile_options(${target} PRIVATE -Wno-restrict)
+  # When it optimises, GCC sees overlaps, overflows and unset members in plain uses of std::string.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overflow -Wno-maybe-uninitialized)
   endif()
 endfunction()
 

@@ -36,6 +36,12 @@ endforeach()
 clport_precompile(clport-analyzer <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/Expr.h> <clang/AST/TypeLoc.h>
                   <clang/Analysis/CFG.h> <clang/Basic/TargetInfo.h> <clang/Lex/Preprocessor.h>)
 
+# A run's time goes to Clang, the drivers and the loops over buffers. Optimising the rest further only slows the build.
+foreach(target IN ITEMS clport_model clport_input clport_engine clport_output clport_recording clport clport-device)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+target_compile_options(clport-analyzer PRIVATE $<$<CONFIG:Release>:-O2>)
+
 add_dependencies(clport clport-analyzer clport-device clport-record)
 
 clport_data(harness/targets targets)

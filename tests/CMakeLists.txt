@@ -13,6 +13,7 @@ target_compile_definitions(clport-unit-tests PRIVATE CLPORT_SOURCE_DIR="${PROJEC
 set_target_properties(clport-unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/tests>")
 clport_warnings(clport-unit-tests)
 clport_precompile(clport-unit-tests <gmock/gmock.h>)
+target_compile_options(clport-unit-tests PRIVATE -O0)
 gtest_discover_tests(clport-unit-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit)
 
 if(CLPORT_FUZZ)
