@@ -199,7 +199,9 @@ Linear Addresses::of_id(const CallExpr& call) {
     const auto shape = required_shape(function_);
     const auto index = static_cast<std::size_t>(dimension);
     const std::int64_t count = shape && is_local_id ? shape->at(index) : 0;
-    return guarded(Linear(Linear::Term{&sources.at(index * 2 + (is_local_id ? 1 : 0)), 1, count != 1, count}), &any_id);
+    return guarded(Linear(Linear::Term{&sources.at(index * 2 + (is_local_id ? 1 : 0)), 1, count != 1, count,
+                                       is_local_id && is_kernel(function_)}),
+                   &any_id);
 }
 
 Linear Addresses::of_operator(const BinaryOperator& binary) {

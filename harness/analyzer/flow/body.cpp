@@ -8,6 +8,14 @@ const char any_id = 0;
 
 namespace {
 
+bool is_same(const Expr& left, const Expr& right, const ASTContext& ast) {
+    llvm::FoldingSetNodeID first;
+    llvm::FoldingSetNodeID second;
+    left.IgnoreParenImpCasts()->Profile(first, ast, true);
+    right.IgnoreParenImpCasts()->Profile(second, ast, true);
+    return first == second;
+}
+
 bool may_end_early(const Stmt& body, const VarDecl& counter) {
     bool found = false;
     for_each_node(body, [&](const Stmt& node) {
@@ -141,14 +149,12 @@ private:
             conditions_.push_back(logic->getLHS());
     }
 
-    /// A test of `x[i]` says nothing about `i`.
     void mark_tested(const Stmt& part, bool filters) {
         const auto mark = [&](const void* what) {
             const bool is_new = body_.tested.insert(what).second;
             return (filters && body_.filtered.insert(what).second) || is_new;
         };
-        if (isa<ArraySubscriptExpr>(part))
-            return;
+
         if (const auto* binary = dyn_cast<BinaryOperator>(&part))
             filters |= binary->isEqualityOp() || binary->isBitwiseOp() || binary->getOpcode() == BO_Rem;
         if (const auto* call = dyn_cast<CallExpr>(&part); call != nullptr && builtin_name(*call).ends_with("_id"))
@@ -179,6 +185,19 @@ const Expr* Body::only_value(const VarDecl& variable) const {
         return nullptr;
     const auto& [values, updates, is_address_taken] = found->second;
     return values.size() == 1 && updates.empty() && !is_address_taken ? values.front() : nullptr;
+}
+
+const Expr& Body::source_of(const Expr& expression) const {
+    constexpr int longest_trail = 8;
+    const Expr* source = expression.IgnoreParenCasts();
+    for (int step = 0; step < longest_trail; ++step) {
+        const VarDecl* variable = variable_of(source);
+        const Expr* value = variable != nullptr ? only_value(*variable) : nullptr;
+        if (value == nullptr)
+            break;
+        source = value->IgnoreParenCasts();
+    }
+    return *source;
 }
 
 bool Body::keeps_argument(const VarDecl& variable) const {
@@ -215,9 +234,9 @@ std::optional<std::int64_t> constant_step(const Expr& update, const ASTContext& 
         return unary->isIncrementOp() ? 1 : -1;
     const auto* binary = dyn_cast<BinaryOperator>(&update);
     if (binary != nullptr && binary->getOpcode() == BO_Assign) {
-        const VarDecl* variable = variable_of(binary->getLHS());
+        const Expr* changed = binary->getLHS();
         binary = dyn_cast<BinaryOperator>(binary->getRHS()->IgnoreParenImpCasts());
-        if (binary == nullptr || variable == nullptr || variable_of(binary->getLHS()) != variable)
+        if (binary == nullptr || !is_same(*changed, *binary->getLHS(), ast))
             return std::nullopt;
     }
     const auto amount = binary != nullptr ? constant_integer(*binary->getRHS(), ast) : std::nullopt;

@@ -53,6 +53,8 @@ struct Body {
 
     /// The expression that gives the variable's only value; null if it has several or none.
     const clang::Expr* only_value(const clang::VarDecl& variable) const;
+    /// What an expression stands for, through casts and variables that have only one value.
+    const clang::Expr& source_of(const clang::Expr& expression) const;
     /// Whether it is a parameter that keeps its argument.
     bool keeps_argument(const clang::VarDecl& variable) const;
 };

@@ -8,6 +8,9 @@ using namespace clang;
 
 namespace {
 
+/// Their result depends on every component. Elsewhere a vector's unset components may just be padding.
+const Strings whole_vector_functions = words("dot length fast_length distance fast_distance normalize fast_normalize");
+
 struct Event {
     enum class Kind { declaration, read, write };
 
@@ -23,13 +26,17 @@ using Events = std::map<unsigned, std::vector<Event>>;
 struct Outcome {
     const Event* first_read = nullptr;
     bool may_write = false;
+    /// No branch comes before the first read.
+    bool is_unconditional = false;
 };
 
 /// Carries the bytes that may have been written along the graph. A path ends at a read that finds none, so that
 /// `sum += x` in a loop does not vouch for its own next round.
 class Propagation {
 public:
-    Propagation(const CFG& graph, const Events& events) : events_(events), written_(graph.getNumBlockIDs()) {
+    Propagation(const CFG& graph, const Events& events)
+        : events_(events), written_(graph.getNumBlockIDs()),
+          first_block_(successors(graph.getEntry()).front()->getBlockID()) {
         reach(graph.getEntry(), {});
         while (!pending_.empty()) {
             const CFGBlock& block = *pending_.back();
@@ -53,7 +60,7 @@ public:
             if (read != nullptr &&
                 (found.first_read == nullptr ||
                  sources.isBeforeInTranslationUnit(read->where->getExprLoc(), found.first_read->where->getExprLoc())))
-                found.first_read = read;
+                found = {read, found.may_write, entry.first == first_block_};
         }
         return found;
     }
@@ -83,6 +90,7 @@ private:
 
     const Events& events_;
     std::vector<std::optional<Bytes>> written_;
+    unsigned first_block_;
     std::vector<const CFGBlock*> pending_;
 };
 
@@ -93,7 +101,7 @@ class FirstReads::Search {
 public:
     Search(FirstReads& owner, const FunctionDecl& function, const std::vector<Storage>& storages)
         : owner_(owner), functions_(owner.functions_), addresses_(functions_, function),
-          graph_(functions_.body(function).has_blocks ? nullptr : functions_.analysis(function).getCFG()) {
+          graph_(functions_.body(function).has_blocks ? nullptr : functions_.graph(function)) {
         for (const Storage& storage : storages)
             events_[storage];
         if (graph_ == nullptr)
@@ -148,6 +156,16 @@ private:
             lose(value);
     }
 
+    void read_components(const Expr& value) {
+        const auto* vector = value.getType()->getAs<VectorType>();
+        const VarDecl* variable = variable_of(&value);
+        for (std::int64_t index = 0; variable != nullptr && vector != nullptr && index < vector->getNumElements();
+             ++index) {
+            const std::int64_t size = size_of(vector->getElementType(), functions_.ast());
+            add({variable}, {Event::Kind::read, byte_range(index * size, size), &value});
+        }
+    }
+
     void pass_argument(const CallExpr& call, unsigned index) {
         const Expr& argument = *call.getArg(index);
         const auto address = addresses_.of_pointer(argument);
@@ -156,6 +174,8 @@ private:
             const FunctionDecl* callee = events_.contains({variable_of(&value)}) ? functions_.callee(call) : nullptr;
             if (callee != nullptr && !owner_.reads_value(*callee, index))
                 forget_read(value);
+            else if (contains(whole_vector_functions, builtin_name(call)))
+                read_components(value);
             return;
         }
         Use use;
@@ -235,15 +255,22 @@ private:
     unsigned block_ = 0;
 };
 
+/// Nearly every call with an address fills it, so it does not pay to read a cipher's rounds for the few that do not.
+bool FirstReads::is_worth_reading(const FunctionDecl& function) {
+    constexpr std::size_t most_accesses = 64;
+    return functions_.body(function).accesses.size() <= most_accesses;
+}
+
 FirstReads::Use FirstReads::use_of(const FunctionDecl& function, unsigned parameter) {
     const ParmVarDecl* declaration = function.getParamDecl(parameter);
     // A recursive call finds the default, which blames nobody.
     const auto [entry, is_new] = uses_.try_emplace(declaration);
-    if (is_new && Addresses(functions_, function).of_pointer_variable(*declaration)) {
+    if (is_new && is_worth_reading(function) && Addresses(functions_, function).of_pointer_variable(*declaration)) {
         Search search(*this, function, {{declaration, true}});
         const Outcome outcome = search.outcome({declaration, true});
         // A test of another parameter may be what keeps this caller from the read.
-        const bool is_certain = outcome.first_read != nullptr && !functions_.body(function).branches_on_parameter;
+        const bool is_certain = outcome.first_read != nullptr &&
+                                (outcome.is_unconditional || !functions_.body(function).branches_on_parameter);
         entry->second = {is_certain ? outcome.first_read->where : nullptr,
                          outcome.may_write || (outcome.first_read != nullptr && !is_certain)};
     }
@@ -253,7 +280,7 @@ FirstReads::Use FirstReads::use_of(const FunctionDecl& function, unsigned parame
 bool FirstReads::reads_value(const FunctionDecl& function, unsigned parameter) {
     const Storage storage{function.getParamDecl(parameter)};
     const auto [entry, is_new] = reads_values_.try_emplace(function.getParamDecl(parameter));
-    if (is_new)
+    if (is_new && is_worth_reading(function))
         entry->second = Search(*this, function, {storage}).outcome(storage).first_read != nullptr;
     return entry->second;
 }

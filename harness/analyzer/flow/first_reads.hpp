@@ -33,6 +33,7 @@ private:
     };
     class Search;
 
+    bool is_worth_reading(const clang::FunctionDecl& function);
     Use use_of(const clang::FunctionDecl& function, unsigned parameter);
     /// Whether a function reads the value of a parameter, and does not just overwrite it.
     bool reads_value(const clang::FunctionDecl& function, unsigned parameter);

@@ -89,6 +89,7 @@ const Effects& Functions::effects(const Stmt& statement) {
         return found;
     for_each_node(statement, [&](const Stmt& node) {
         ++found.size;
+        found.may_jump |= isa<ReturnStmt, GotoStmt>(node);
         if (const auto* call = dyn_cast<CallExpr>(&node)) {
             add_effects(*call, found);
         } else if (isa<DeclRefExpr, MemberExpr>(node)) {
@@ -108,6 +109,13 @@ AnalysisDeclContext& Functions::analysis(const FunctionDecl& function) {
         known->getCFGBuildOptions().setAllAlwaysAdd();
     }
     return *known;
+}
+
+CFG* Functions::graph(const FunctionDecl& function) {
+    constexpr std::size_t most_states = 1'000'000;
+    CFG* built = analysis(function).getCFG();
+    return built != nullptr && std::size_t{built->size()} * body(function).definitions.size() <= most_states ? built
+                                                                                                             : nullptr;
 }
 
 bool Functions::is_reachable(const FunctionDecl& function, const Stmt& statement) {

@@ -20,6 +20,8 @@ struct Effects {
     bool uses_local_memory = false;
     bool uses_atomics = false;
     bool asks_id = false;
+    /// It holds a return or a goto; those of called functions do not count.
+    bool may_jump = false;
     /// One bit for each dimension that get_local_id is asked about.
     unsigned local_dimensions = 0;
     /// Nodes of the syntax tree.
@@ -52,6 +54,8 @@ public:
 
     /// Its graph has every expression as an element, operands first.
     clang::AnalysisDeclContext& analysis(const clang::FunctionDecl& function);
+    /// Null where Clang cannot build one, and where it has so many blocks and variables that a pass would take seconds.
+    clang::CFG* graph(const clang::FunctionDecl& function);
     /// False for code that constant conditions rule out, and in a function that has no graph.
     bool is_reachable(const clang::FunctionDecl& function, const clang::Stmt& statement);
 

@@ -35,7 +35,7 @@ Linear Linear::operator+(const Linear& other) const {
             same->factor = std::gcd(same->factor, term.factor);
         else
             *same = {term.source, same->factor + term.factor, same->counts_up && term.counts_up,
-                     std::min(same->count, term.count)};
+                     std::min(same->count, term.count), same->has_zero && term.has_zero};
     }
     llvm::erase_if(sum.terms_, [](const Term& term) { return term.factor == 0; });
     return sum.terms_.size() > most_terms ? unknown() : sum * 1;
@@ -61,6 +61,7 @@ Linear Linear::without_bounds(bool may_skip_values) const {
     Linear loose = *this;
     for (Term& term : loose.terms_) {
         term.count = 0;
+        term.has_zero = false;
         term.counts_up = term.counts_up && !may_skip_values;
     }
     return loose;
@@ -78,6 +79,12 @@ std::optional<std::pair<std::int64_t, std::int64_t>> Linear::range() const {
         (term.factor < 0 ? extremes.first : extremes.second) += term.factor * (term.count - 1);
     }
     return extremes;
+}
+
+std::optional<std::pair<std::int64_t, std::int64_t>> Linear::certain_range() const {
+    Linear certain = *this;
+    llvm::erase_if(certain.terms_, [](const Term& term) { return term.count == 0 && term.has_zero; });
+    return certain.range();
 }
 
 bool Linear::misses_multiple_of(std::int64_t divisor) const {

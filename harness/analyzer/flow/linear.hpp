@@ -19,6 +19,8 @@ public:
         bool counts_up = false;
         /// If not 0, it takes every value from 0 to `count - 1`, and no other.
         std::int64_t count = 0;
+        /// It certainly takes the value 0.
+        bool has_zero = false;
     };
 
     Linear() = default;
@@ -34,8 +36,10 @@ public:
     Linear without_bounds(bool may_skip_values) const;
 
     std::optional<std::int64_t> constant() const;
-    /// The least and the greatest value, if both certainly occur.
+    /// The least and the greatest value.
     std::optional<std::pair<std::int64_t, std::int64_t>> range() const;
+    /// The least and the greatest of the values that certainly occur.
+    std::optional<std::pair<std::int64_t, std::int64_t>> certain_range() const;
     /// Whether some value that certainly occurs is no multiple of `divisor`.
     bool misses_multiple_of(std::int64_t divisor) const;
 

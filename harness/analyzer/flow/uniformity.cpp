@@ -41,7 +41,7 @@ const Uniformity::Summary& Uniformity::summary(const FunctionDecl& function, con
     if (effects.group_call == nullptr && effects.size > largest_followed) {
         const auto differs = [](const Argument& each) { return (each.value | each.pointee.value_or(Bytes())).any(); };
         found.result = llvm::any_of(arguments, differs) ? ~Bytes() : Bytes();
-    } else if (CFG* graph = known.size() <= most_patterns ? functions_.analysis(function).getCFG() : nullptr) {
+    } else if (CFG* graph = known.size() <= most_patterns ? functions_.graph(function) : nullptr) {
         found = Pass(*this, function, *graph, arguments).run();
     }
     return found;
@@ -90,8 +90,12 @@ std::vector<const CFGBlock*> Uniformity::Pass::blocks_that_matter() const {
 void Uniformity::Pass::judge_branch(const CFGBlock& block) {
     if (successors(block).size() < 2 || value_of(condition_of(block)).none() || divergent_regions_.count(&block) != 0)
         return;
+    // The region of a branch lies inside any region that holds the branch.
+    if (is_divergent_[block.getBlockID()])
+        return;
     const auto* loop = dyn_cast_or_null<ForStmt>(block.getTerminatorStmt());
-    if (loop != nullptr && owner_.group_.has_equal_rounds(*loop, functions_.body(function_)))
+    const auto differs = [&](const Expr& part) { return value_of(&part).any(); };
+    if (loop != nullptr && owner_.group_.has_equal_rounds(*loop, functions_.body(function_), differs))
         return;
     for (const CFGBlock* dependent : divergent_regions_[&block] = dependence_.region(block))
         is_divergent_[dependent->getBlockID()] = true;

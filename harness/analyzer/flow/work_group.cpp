@@ -11,19 +11,6 @@ namespace {
 /// With no required size, a constant this large that works on the ids is likely to be the size that the host uses.
 constexpr std::int64_t smallest_usual_group = 32;
 
-const Expr& source_of(const Expr& expression, const Body& body) {
-    constexpr int longest_trail = 8;
-    const Expr* source = expression.IgnoreParenCasts();
-    for (int step = 0; step < longest_trail; ++step) {
-        const VarDecl* variable = variable_of(source);
-        const Expr* value = variable != nullptr ? body.only_value(*variable) : nullptr;
-        if (value == nullptr)
-            break;
-        source = value->IgnoreParenCasts();
-    }
-    return *source;
-}
-
 } // namespace
 
 WorkGroup::WorkGroup(Functions& functions, const FunctionDecl& kernel)
@@ -44,7 +31,7 @@ bool WorkGroup::gives_different_ids(const CallExpr& call) const {
 }
 
 std::optional<std::size_t> WorkGroup::asks(const Expr& expression, std::string_view name, const Body& body) const {
-    const auto* call = dyn_cast<CallExpr>(&source_of(expression, body));
+    const auto* call = dyn_cast<CallExpr>(&body.source_of(expression));
     const auto dimension =
         call != nullptr && builtin_name(*call) == name ? constant_integer(*call->getArg(0), ast_) : std::nullopt;
     return dimension && *dimension >= 0 && *dimension < 3 ? std::optional<std::size_t>(*dimension) : std::nullopt;
@@ -52,7 +39,7 @@ std::optional<std::size_t> WorkGroup::asks(const Expr& expression, std::string_v
 
 std::optional<std::int64_t> WorkGroup::size(const Expr& expression, const Body& body) const {
     const auto dimension = asks(expression, "get_local_size", body);
-    return dimension && shape_ ? shape_->at(*dimension) : constant_integer(source_of(expression, body), ast_);
+    return dimension && shape_ ? shape_->at(*dimension) : constant_integer(body.source_of(expression), ast_);
 }
 
 bool WorkGroup::cancels_ids(const BinaryOperator& binary, const Body& body) const {
@@ -75,7 +62,7 @@ bool WorkGroup::cancels_ids(const BinaryOperator& binary, const Body& body) cons
 std::optional<WorkGroup::Span> WorkGroup::span_of(const Expr& expression, const Body& body, Differs differs,
                                                   int& steps_left) const {
     constexpr std::int64_t largest = 1 << 24;
-    const Expr& source = source_of(expression, body);
+    const Expr& source = body.source_of(expression);
     if (const auto constant = size(source, body); constant && *constant >= 0 && *constant < largest)
         return Span{*constant, *constant};
     if (const auto local = asks(source, "get_local_id", body); local && (!shape_ || shape_->at(*local) < largest))
@@ -120,19 +107,43 @@ bool WorkGroup::compares_alike(const BinaryOperator& binary, const Body& body, D
     return (shape_ || (left->unit != 0 && right->unit != 0)) && (low % unit + unit) % unit + (high - low) < unit;
 }
 
-bool WorkGroup::has_equal_rounds(const ForStmt& loop, const Body& body) const {
+bool WorkGroup::is_multiple(const Expr& bound, const Expr& step, const Body& body) const {
+    const std::int64_t unit = size(step, body).value_or(0);
+    const auto is_whole = [&](const Expr* part) {
+        const auto asks_same = [&](std::string_view name) {
+            return asks(step, name, body) && asks(step, name, body) == asks(*part, name, body);
+        };
+        const auto constant = size(*part, body);
+        return (unit > 0 && constant && *constant % unit == 0) || asks_same("get_local_size") ||
+               asks_same("get_global_size");
+    };
+    const auto* product = dyn_cast<BinaryOperator>(&body.source_of(bound));
+    const bool is_rounded = product != nullptr &&
+                            (product->getOpcode() == BO_Mul ||
+                             (product->getOpcode() == BO_And && llvm::isPowerOf2_64(static_cast<std::uint64_t>(unit))));
+    return is_whole(&bound) || (is_rounded && (is_whole(product->getLHS()) || is_whole(product->getRHS())));
+}
+
+bool WorkGroup::has_equal_rounds(const ForStmt& loop, const Body& body, Differs differs) const {
     const auto* test = dyn_cast_or_null<BinaryOperator>(loop.getCond());
     const auto* update = dyn_cast_or_null<CompoundAssignOperator>(loop.getInc());
-    const VarDecl* counter = test != nullptr ? variable_of(test->getLHS()) : nullptr;
-    if (counter == nullptr || test->getOpcode() != BO_LT || update == nullptr || update->getOpcode() != BO_AddAssign ||
-        variable_of(update->getLHS()) != counter)
+    const VarDecl* counter = update != nullptr ? variable_of(update->getLHS()) : nullptr;
+    const Expr* first = counter != nullptr ? first_value(loop, *counter) : nullptr;
+    if (first == nullptr || test == nullptr || test->getOpcode() != BO_LT || update->getOpcode() != BO_AddAssign ||
+        differs(*test->getRHS()) || differs(*update->getRHS()))
         return false;
-    const Expr* first = first_value(loop, *counter);
-    const auto dimension = first != nullptr ? asks(*first, "get_local_id", body) : std::nullopt;
-    const auto step = size(*update->getRHS(), body);
-    const auto bound = size(*test->getRHS(), body);
+    const Expr& step = *update->getRHS();
+    const auto local = asks(*first, "get_local_id", body);
+    if (const auto* progress = dyn_cast<BinaryOperator>(test->getLHS()->IgnoreParenImpCasts())) {
+        return local && progress->getOpcode() == BO_Sub && variable_of(progress->getLHS()) == counter &&
+               asks(*progress->getRHS(), "get_local_id", body) == local;
+    }
     constexpr std::int64_t smallest_group = 8;
-    return dimension && bound && step >= (shape_ ? shape_->at(*dimension) : smallest_group) && *bound % *step == 0;
+    const auto global = asks(*first, "get_global_id", body);
+    const bool covers_ids = local ? asks(step, "get_local_size", body) == local ||
+                                        size(step, body) >= (shape_ ? shape_->at(*local) : smallest_group)
+                                  : global && asks(step, "get_global_size", body) == global;
+    return variable_of(test->getLHS()) == counter && covers_ids && is_multiple(*test->getRHS(), step, body);
 }
 
 } // namespace clport::flow

@@ -24,7 +24,7 @@ public:
     bool compares_alike(const clang::BinaryOperator& binary, const Body& body, Differs differs) const;
 
     /// Such as `for (i = get_local_id(0); i < 256; i += 64)`.
-    bool has_equal_rounds(const clang::ForStmt& loop, const Body& body) const;
+    bool has_equal_rounds(const clang::ForStmt& loop, const Body& body, Differs differs) const;
 
 private:
     /// A value from `low` to `high` that ids give, plus some multiple of `unit` that the whole group has.
@@ -39,6 +39,8 @@ private:
     /// The dimension, if `expression` is a call of the built-in `name` or a variable that holds just that.
     std::optional<std::size_t> asks(const clang::Expr& expression, std::string_view name, const Body& body) const;
     std::optional<std::int64_t> size(const clang::Expr& expression, const Body& body) const;
+
+    bool is_multiple(const clang::Expr& bound, const clang::Expr& step, const Body& body) const;
 
     const clang::ASTContext& ast_;
     std::optional<GroupShape> shape_;

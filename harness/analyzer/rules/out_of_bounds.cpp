@@ -44,7 +44,7 @@ bool check_subscript(Lint& lint, const FunctionDecl& function, const Access& acc
     const auto length = static_cast<std::int64_t>(type->getSize().getZExtValue());
     const auto constant = constant_integer(*subscript.getIdx(), lint.ast());
     const auto range = constant ? std::pair(*constant, *constant)
-                                : Addresses(functions, function).of_integer(*subscript.getIdx()).range();
+                                : Addresses(functions, function).of_integer(*subscript.getIdx()).certain_range();
     // A loop over table[0][i] walks the whole table on purpose.
     const auto* row = dyn_cast<ArraySubscriptExpr>(&array);
     const bool is_flattened = !constant && row != nullptr && constant_integer(*row->getIdx(), lint.ast()) == 0;
@@ -52,9 +52,8 @@ bool check_subscript(Lint& lint, const FunctionDecl& function, const Access& acc
         !functions.is_reachable(function, subscript))
         return false;
     const std::int64_t index = range->first < 0 ? range->first : range->second;
-    const std::string cause =
-        fmt::format("the index {} {}, and the array has {}", range->first == range->second ? "is" : "reaches", index,
-                    counted(static_cast<std::size_t>(length), "element"));
+    const std::string cause = fmt::format("the index {} {}, and the array has {}", constant ? "is" : "reaches", index,
+                                          counted(static_cast<std::size_t>(length), "element"));
     const SourceLocation bracket = subscript.getRBracketLoc();
     report(lint, access, bracket.isMacroID() ? bracket : subscript.getBeginLoc(), cause, declaration_of(array));
     return true;
@@ -78,16 +77,14 @@ bool check_extent(Lint& lint, const FunctionDecl& function, const Access& access
     auto& functions = lint.shared<Functions>();
     const VarDecl& variable = *address.storage.variable;
     const std::int64_t extent = address.storage.is_pointee ? 0 : size_of(variable.getType(), lint.ast());
-    const auto range = address.offset.range();
-    if (extent == 0 || !range || (range->first >= 0 && range->second + size <= extent))
-        return false;
-    // A helper that is told how much there is may well keep to it.
-    for (std::size_t depth = 0; depth < chain.size(); ++depth) {
-        const FunctionDecl& helper = depth == 0 ? function : *chain[depth - 1].caller;
-        if (llvm::any_of(helper.parameters(),
-                         [&](const VarDecl* each) { return functions.body(helper).tested.contains(each); }))
-            return false;
+    const auto range = address.offset.certain_range();
+    if (extent == 0 || !range || (range->first >= 0 && range->second + size <= extent)) {
+        // A helper that is told how much there is may well keep to it, so the search ends before its callers.
+        const FunctionDecl& outermost = chain.empty() ? function : *chain.back().caller;
+        const Body& body = functions.body(outermost);
+        return llvm::any_of(outermost.parameters(), [&](const VarDecl* each) { return body.tested.contains(each); });
     }
+
     if (!is_reachable(functions, function, *access.place, chain))
         return false;
     const std::int64_t start = range->first < 0 ? range->first : range->second;

@@ -85,7 +85,7 @@ void check_branches(Lint& lint, const FunctionDecl& function, llvm::DenseSet<con
     AnalysisDeclContext& analysis = functions.analysis(function);
     UnsetBranches handler(lint, function, reported);
     UninitVariablesAnalysisStats statistics{};
-    if (const CFG* graph = analysis.getCFG())
+    if (const CFG* graph = functions.graph(function))
         runUninitializedVariablesAnalysis(function, *graph, analysis, handler, statistics);
 }
 

@@ -77,6 +77,8 @@ Value Trial::update(const Expr& change, const Expr& target) {
     Value value = binary != nullptr ? evaluate(*binary->getRHS()) : exact(1);
     const Value address = evaluate(target);
     const std::int64_t size = accessed_size(target, ast_);
+    if (address.memory == Memory::local && constant_step(change, ast_))
+        check_counter(address, target);
     if (binary != nullptr && binary->getOpcode() == BO_Assign) {
         store(address, size, value, target);
         return value;
@@ -86,8 +88,6 @@ Value Trial::update(const Expr& change, const Expr& target) {
     const BinaryOperatorKind kind =
         binary != nullptr ? BinaryOperator::getOpForCompoundAssignment(binary->getOpcode()) : step;
     Value before = load(address, size, target);
-    if (address.memory == Memory::local && constant_step(change, ast_))
-        check_counter(address, target);
     value =
         arithmetic(kind, before, target.getType(), value, binary != nullptr ? binary->getRHS()->getType() : ast_.IntTy);
     store(address, size, value, target);

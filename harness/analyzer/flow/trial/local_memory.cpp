@@ -11,6 +11,8 @@ namespace {
 
 using Kind = Touch::Kind;
 
+constexpr std::int64_t largest_local_memory = 1 << 16;
+
 std::int64_t grain_of(QualType type, const ASTContext& ast) {
     const QualType element = scalar_of(ast.getBaseElementType(type));
     std::int64_t grain = size_of(element, ast);
@@ -48,7 +50,7 @@ QualType type_of_local(const VarDecl& object) {
 }
 
 LocalMemory::Object& LocalMemory::object_of(const VarDecl& variable) {
-    constexpr std::int64_t largest_local_memory = 1 << 16;
+
     const auto [entry, is_new] = objects_.try_emplace(&variable);
     if (is_new) {
         entry->second.grain = grain_of(type_of_local(variable), ast_);
@@ -98,7 +100,7 @@ void LocalMemory::touch(const VarDecl& variable, std::int64_t offset, std::int64
         observations_.leaves_array |= touch.is_sure && !touch.is_sample;
         return;
     }
-    const bool is_whole = offset % object.grain == 0 && size % object.grain == 0;
+    const bool is_whole = size <= largest_local_memory && offset % object.grain == 0 && size % object.grain == 0;
     object.is_blurred |= touch.kind != Kind::read && (touch.is_sample || !is_whole);
     for (std::int64_t at = offset; is_whole && at < offset + size; at += object.grain)
         touch_cell(variable, object, at / object.grain, touch);

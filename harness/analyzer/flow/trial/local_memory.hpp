@@ -48,7 +48,9 @@ struct Observations {
     bool reads_unwritten = false;
     /// Two work-items wrote one element, as they do in a group that is wider than a tile.
     bool has_collision = false;
-    /// All that addresses rested on.
+    /// A test of the group's size left out code for larger groups.
+    bool skips_for_size = false;
+    /// All that addresses rested on, and the tests that decided how much was touched between two barriers.
     Guesses guesses = 0;
 };
 

@@ -7,7 +7,7 @@ using namespace clang;
 namespace {
 
 constexpr std::int64_t steps_per_trial = 40'000;
-constexpr std::int64_t steps_per_kernel = 600'000;
+constexpr std::int64_t steps_per_kernel = 1'000'000;
 constexpr std::int64_t wavefront = 64;
 
 /// For one, two and three dimensions. The first is cheap to try, and clears most kernels at once.
@@ -86,31 +86,39 @@ public:
     Search(Functions& functions, const FunctionDecl& kernel) : functions_(functions), kernel_(kernel) {}
 
     std::optional<ShownRaces> run() {
+        bool has_skipped_large = false;
         for (const GroupShape& shape : shapes_to_try(functions_, kernel_)) {
             const bool is_too_large = llvm::any_of(shape, [](std::size_t size) { return size > most_items; }) ||
                                       Launch{shape}.size() > static_cast<std::int64_t>(most_items);
             if (is_too_large)
                 continue;
-            if (budget_ <= 0)
-                return verdict(false);
+            // Small groups are cheap, and the ones most likely to clear a kernel.
+            if (budget_ <= (Launch{shape}.size() > wavefront ? steps_per_kernel / 2 : 0)) {
+                has_skipped_large = true;
+                if (budget_ <= 0)
+                    return convincing_races();
+                continue;
+            }
             if (is_cleared_by({shape}))
                 return std::nullopt;
             // An argument that is part of an index may be the group's size, twice that, or a small radius.
             const Guesses varied = results_.back().seen.guesses & ~guessed_group;
             if (varied != 0 &&
-                (is_cleared_by({shape, *std::ranges::max_element(shape), varied}) || is_cleared_by({shape, 2, varied})))
+                (is_cleared_by({shape, *std::ranges::max_element(shape), varied}) || is_cleared_by({shape, 4, varied})))
                 return std::nullopt;
         }
-        return verdict(true);
+        const auto convincing = convincing_races();
+        return convincing ? convincing : races_of_every_launch(has_skipped_large);
     }
 
 private:
     bool is_cleared_by(const Launch& launch) {
         Trial trial(functions_, launch, steps_per_trial);
         const Result& result = results_.emplace_back(Result{launch, trial.run(kernel_)});
-        budget_ -= steps_per_trial - trial.budget_left();
+        budget_ -= (steps_per_trial - trial.budget_left()) * std::max<std::int64_t>(launch.size() / wavefront, 1);
         const bool is_small = launch.size() < wavefront;
-        return result.fits() && result.is_clean() && !has_convincing_race_at(is_small ? INT64_MAX : launch.size());
+        return result.fits() && result.is_clean() && !result.seen.skips_for_size &&
+               !has_convincing_race_at(is_small ? INT64_MAX : launch.size());
     }
 
     /// A group of 64 x 1 does not clear a kernel that has a race in one of 8 x 8.
@@ -119,16 +127,19 @@ private:
             results_, [&](const Result& result) { return result.is_convincing() && result.launch.size() <= size; });
     }
 
-    std::optional<ShownRaces> verdict(bool has_tried_all) {
-        if (const auto convincing = std::ranges::find_if(results_, &Result::is_convincing);
-            convincing != results_.end())
-            return ShownRaces{convincing->launch, convincing->seen.races};
+    std::optional<ShownRaces> convincing_races() const {
+        const auto found = std::ranges::find_if(results_, &Result::is_convincing);
+        return found != results_.end() ? std::optional(ShownRaces{found->launch, found->seen.races}) : std::nullopt;
+    }
+
+    /// Where no group fits, the kernel may read unwritten elements that it then ignores.
+    std::optional<ShownRaces> races_of_every_launch(bool has_skipped_large) {
         const bool any_fits = std::ranges::any_of(results_, &Result::fits);
         std::erase_if(results_,
                       [&](const Result& result) { return any_fits ? !result.fits() : result.seen.leaves_array; });
         const auto fewest =
             std::ranges::min_element(results_, {}, [](const Result& result) { return result.seen.races.size(); });
-        if (!has_tried_all || fewest == results_.end() || fewest->is_clean())
+        if ((has_skipped_large && !any_fits) || fewest == results_.end() || fewest->is_clean())
             return std::nullopt;
         return ShownRaces{fewest->launch, fewest->seen.races};
     }

@@ -25,6 +25,19 @@ void Trial::execute_block(const CompoundStmt& block) {
     arrive(&block);
 }
 
+void Trial::note_test(const Expr& condition, const Value& value, const Stmt& guarded) {
+    const Effects& effects = functions_.effects(guarded);
+    Observations& seen = memory_.observations();
+    if (effects.uses_local_memory && effects.group_call == nullptr)
+        seen.guesses |= value.guesses;
+    const auto* test = dyn_cast<BinaryOperator>(condition.IgnoreParenImpCasts());
+    if (!effects.uses_local_memory || test == nullptr || (test->getOpcode() != BO_GE && test->getOpcode() != BO_GT))
+        return;
+    const auto* call = dyn_cast<CallExpr>(&functions_.body(*calls_.back()).source_of(*test->getLHS()));
+    seen.skips_for_size |=
+        call != nullptr && builtin_name(*call) == "get_local_size" && value.is_exact() && value.number[0] == 0;
+}
+
 void Trial::execute_if(const IfStmt& branch) {
     const Items sure_before = state_.sure;
     const bool was_for_atomic = reads_for_atomic_;
@@ -32,6 +45,7 @@ void Trial::execute_if(const IfStmt& branch) {
         functions_.effects(*branch.getThen()).uses_atomics && functions_.effects(branch).group_call == nullptr;
     const Value condition = evaluate(*branch.getCond());
     reads_for_atomic_ = was_for_atomic;
+    note_test(*branch.getCond(), condition, *branch.getThen());
 
     State others = split(condition);
     for (const Stmt* side : {branch.getThen(), branch.getElse()}) {
@@ -88,6 +102,7 @@ void Trial::test_loop(const Loop& loop, bool is_first) {
     if (loop.condition == nullptr || state_.active.none())
         return;
     const Value condition = evaluate(*loop.condition);
+    note_test(*loop.condition, condition, *loop.body);
     State staying = split(condition);
     std::swap(state_, staying);
     jump(&loop.statement);
@@ -96,7 +111,41 @@ void Trial::test_loop(const Loop& loop, bool is_first) {
         assume_barriers(loop.body);
 }
 
+/// A loop that only computes takes most of a kernel's time and shows nothing, unless it is small enough to be working
+/// out an index. What it may change becomes unknown.
+bool Trial::skip_loop(const Stmt& loop) {
+    constexpr std::size_t largest_for_index = 32;
+    const Effects& effects = functions_.effects(loop);
+    if (effects.uses_local_memory || effects.group_call != nullptr || effects.may_jump ||
+        effects.size <= largest_for_index)
+        return false;
+    spend(effects.size / 16);
+    llvm::DenseSet<const Expr*> only_read;
+    std::vector<Value> changed;
+    Value inputs;
+    for_each_node(loop, [&](const Stmt& node) {
+        if (const auto* cast = dyn_cast<CastExpr>(&node); cast != nullptr && cast->getCastKind() == CK_LValueToRValue)
+            only_read.insert(cast->getSubExpr()->IgnoreParens());
+        const auto* reference = dyn_cast<DeclRefExpr>(&node);
+        const VarDecl* named = variable_of(reference);
+        if (named == nullptr || !named->hasLocalStorage())
+            return;
+        const Value value = variable(*named);
+        if (inputs.token.is_uniform())
+            inputs.token = value.identity();
+        if (value.memory == Memory::private_variable)
+            changed.push_back(value);
+        if (!only_read.contains(reference))
+            changed.push_back(start_of(Memory::private_variable, *named));
+    });
+    for (const Value& address : changed)
+        assign(*address.object, unknown_from(variable(*address.object), inputs));
+    return true;
+}
+
 void Trial::execute_loop(const Loop& loop) {
+    if (skip_loop(loop.statement))
+        return;
     const Effects& effects = functions_.effects(loop.statement);
     const int exact_rounds = effects.uses_local_memory || effects.group_call != nullptr ? 600 : 16;
     const Items sure_before = state_.sure;

@@ -6,6 +6,29 @@ namespace clport::flow {
 
 using namespace clang;
 
+namespace {
+
+/// Sizes are also passed as vectors and in structs.
+Value filled_with(const Value& integer, QualType type, const ASTContext& ast) {
+    if (type->isIntegerType())
+        return converted(integer, type, ast);
+    Value whole;
+    const auto add = [&](std::int64_t offset, QualType part) {
+        if (part->isIntegerType())
+            whole = with_member(whole, offset, size_of(part, ast), converted(integer, part, ast));
+    };
+    if (const auto* vector = type->getAs<VectorType>()) {
+        for (std::int64_t index = 0; index < vector->getNumElements(); ++index)
+            add(index * size_of(vector->getElementType(), ast), vector->getElementType());
+    } else if (const RecordDecl* record = type->getAsRecordDecl(); record != nullptr && size_of(type, ast) > 0) {
+        for (const FieldDecl* field : record->fields())
+            add(static_cast<std::int64_t>(ast.getFieldOffset(field) / ast.getCharWidth()), field->getType());
+    }
+    return whole;
+}
+
+} // namespace
+
 Trial::Trial(Functions& functions, const Launch& launch, std::int64_t budget)
     : functions_(functions), ast_(functions.ast()), launch_(launch), count_(static_cast<std::size_t>(launch.size())),
       budget_(budget), memory_(ast_) {
@@ -19,14 +42,11 @@ Observations Trial::run(const FunctionDecl& kernel) {
     for (const ParmVarDecl* parameter : kernel.parameters()) {
         const QualType type = parameter->getType();
         const Guesses guess = Guesses{1} << std::min<std::size_t>(arguments.size(), 62);
-        if (type->isPointerType())
-            arguments.push_back(
-                start_of(is_local(type->getPointeeType()) ? Memory::local : Memory::buffer, *parameter));
-        else if (type->isIntegerType())
-            arguments.push_back(
-                converted(exact((launch_.varied & guess) != 0 ? launch_.argument : large, guess), type, ast_));
-        else
-            arguments.emplace_back();
+        const Value integer = exact((launch_.varied & guess) != 0 ? launch_.argument : large, guess);
+        arguments.push_back(
+            type->isPointerType()
+                ? start_of(is_local(type->getPointeeType()) ? Memory::local : Memory::buffer, *parameter)
+                : filled_with(integer, type, ast_));
     }
     try {
         call_function(kernel, arguments);

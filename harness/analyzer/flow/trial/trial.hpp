@@ -60,9 +60,11 @@ private:
     void execute(const clang::Stmt* statement);
     void execute_block(const clang::CompoundStmt& block);
     void execute_jump(const clang::Stmt& statement);
+    void note_test(const clang::Expr& condition, const Value& value, const clang::Stmt& guarded);
     void execute_if(const clang::IfStmt& branch);
     void execute_switch(const clang::SwitchStmt& cases);
     void execute_loop(const Loop& loop);
+    bool skip_loop(const clang::Stmt& loop);
     void test_loop(const Loop& loop, bool is_first);
     void forget_changes(const State& before);
 

@@ -23,6 +23,8 @@ public:
 
     template <class Function>
     static Lanes of(std::size_t count, Function function) {
+        if (count == 1)
+            return Lanes(function(0));
         std::vector<std::int64_t> each(count);
         bool is_same = true;
         for (std::size_t item = 0; item < count; ++item) {
