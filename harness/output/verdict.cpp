@@ -95,8 +95,7 @@ std::string success(const Extent& checked, const std::map<Grade, std::size_t>& c
                            counted(checked.checks(), "check"), checked.columns());
     }
     const bool known_faults = counts.contains(Grade::xfail) || counts.contains(Grade::baselined);
-    return fmt::format("{} in {} on {}.", known_faults ? "No unexpected failure" : "No failure",
-                       counted(checked.checks(), "check"), checked.columns());
+    return fmt::format("No {}failure on {}.", known_faults ? "unexpected " : "", checked.columns());
 }
 
 /// The programs and cases of which every check from stage `first` on was skipped.

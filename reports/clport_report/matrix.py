@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import PurePath
 
 from . import Record
 
@@ -35,6 +36,13 @@ class Row:
     cells: dict[str, list[Record]] = field(default_factory=dict)
     tally: Counter[str] = field(default_factory=Counter)
 
+    @property
+    def qualifier(self) -> str:
+        """What the name says besides the subject: the program's own name, the case and the variant."""
+        before, _, after = self.name.partition(self.subject or " ")
+        words = [before.removesuffix(":"), after.lstrip("#:")]
+        return " ".join(word for word in words if word and word != PurePath(self.subject).stem)
+
 
 def columns_of(content: Record) -> list[Column]:
     """Targets, then devices. One that the results name but do not describe has a column too."""
@@ -51,7 +59,7 @@ def columns_of(content: Record) -> list[Column]:
 
 
 def rows_of(checks: list[Record], grades: list[str]) -> list[Row]:
-    """Those with the most checks of the gravest of `grades` first. Of the rest, expected failures come last."""
+    """Those with the most checks of the gravest of `grades` first."""
     rows: dict[tuple[bool, str, str], Row] = {}
     for check in sorted(checks, key=lambda check: STAGES.index(check["stage"])):
         key = (check["stage"] == "run", check["group"], check["subject"])
@@ -59,8 +67,8 @@ def rows_of(checks: list[Record], grades: list[str]) -> list[Row]:
             rows[key] = Row(check["group"], check["subject"], is_case=key[0])
         rows[key].cells.setdefault(check["on"], []).append(check)
         rows[key].tally[check["grade"]] += 1
-    grave = grades[: grades.index("xfail")]
+    grave = grades[: grades.index("pass")]
     return sorted(
         rows.values(),
-        key=lambda row: ([-row.tally.get(grade, 0) for grade in grave], "xfail" in row.tally, row.is_case, row.name),
+        key=lambda row: ([-row.tally.get(grade, 0) for grade in grave], row.is_case, row.subject, row.name),
     )

@@ -93,7 +93,7 @@ def test_no_module_of_the_project_is_imported(clport):
     ("checks", "more", "tone", "sentence"),
     [
         ([check(), check(on="b")], {}, "pass", "All 2 checks passed, on 2 targets."),
-        ([check(), check("xfail", "b.cl")], {}, "pass", "No unexpected failure in 2 checks"),
+        ([check(), check("xfail", "b.cl")], {}, "pass", "No unexpected failure on 1 target."),
         ([check(), check("skip", "b.cl")], {}, "pass", "Skipped everywhere: b.cl."),
         ([check(), check("fail", "b.cl")], {}, "fail", "1 of 2 programs fails on cl1.2-min."),
         (

@@ -102,7 +102,7 @@ def test_every_status_has_its_own_sign_and_devices_are_told_from_targets(page, s
         ("status", "skip", ["skip.cl"], 0),
         ("stage", "build", ["crash.cl"], 1),
         ("rule", "double-literal", ["fail.cl", "known.cl", "pitfall.cl"], 3),
-        ("on", "gpu", ["crash.cl", "slow.case.toml case", "lost.case.toml case"], 3),
+        ("on", "gpu", ["crash.cl", "slow.case.toml", "lost.case.toml"], 3),
     ],
 )
 def test_filters(page, statuses, name, value, rows, findings):

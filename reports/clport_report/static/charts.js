@@ -18,7 +18,7 @@ function tolerancePosition(bins, ulp) {
   return beyond + (high === null ? 0 : (ulp - low) / (high - low));
 }
 
-function histogram({ histogram: bins, tolerance }) {
+function histogram({ histogram: bins, tolerance, wrong }) {
   const top = 36;
   const floor = top + PLOT_HEIGHT;
   const tallest = Math.log1p(largest(bins.map((bin) => bin.count))) || 1;
@@ -26,7 +26,7 @@ function histogram({ histogram: bins, tolerance }) {
   const bars = bins.map(({ max_ulp: bound, count }, index) => {
     const height = PLOT_HEIGHT * Math.log1p(count) / tallest;
     const middle = (index + 0.5) / bins.length;
-    const kind = limit !== null && index >= limit ? "beyond" : "within";
+    const kind = wrong && limit !== null && index >= limit ? "beyond" : "within";
     return [
       svg("rect", { class: kind, x: percent((index + 0.1) / bins.length), width: percent(0.8 / bins.length),
         y: floor - height, height }),

@@ -119,5 +119,4 @@ function checkView(report, check) {
 }
 
 /** The same for all variants and devices. */
-const caseName = (check) =>
-  (check.case && !check.subject.includes(check.case) ? `${check.subject}: ${check.case}` : check.subject);
+const caseName = (check) => [check.subject, check.case].filter(Boolean).join(": ");

@@ -43,11 +43,18 @@ function inPages(items, first, step, button, reveal) {
 
 const share = (part, whole, noun) => (part === whole ? "" : `${grouped(part)} of `) + counted(whole, noun);
 
+/** So that a long path wraps between folders, and not within a name. */
+function breakAtSlashes(node) {
+  if (!(node instanceof Text)) return;
+  node.replaceWith(html("span", {}, node.data.split(/(?<=\/)/).map((part) => [part, html("wbr", {})])));
+}
+
 function showMatrix(report, filter) {
   const matching = report.rows.filter((row) => row.checks.some((check) => filter.showsCheck(check)));
   for (const row of byId("matrix").querySelectorAll("tbody tr:not([hidden])")) row.hidden = true;
   inPages(matching, Number(byId("matrix").dataset.firstRows), ROWS_AT_ONCE, byId("more-rows"), (row) => {
     row.element.hidden = false;
+    breakAtSlashes(row.element.cells[0].firstChild);
     for (const check of row.checks) {
       check.link.classList.toggle("dimmed", !filter.showsCheck(check));
       check.link.ariaLabel = `${check.stage} on ${check.on}: ${report.grades[check.grade].phrase}`;

@@ -71,5 +71,6 @@ function layoutFigure(layout) {
       html("div", { style: `min-width: ${axis.length * 6}px` }, layout.sides.map((side) => byteBar(axis, side)))),
     layout.remarks.map((remark) => html("p", { class: "muted" }, remark)),
     layout.sides.length && folded("Offsets and sizes", () => offsetTable(layout.sides)),
-    layout.suggestion && folded("Declarations that agree everywhere", () => html("pre", {}, highlighted(layout.suggestion))));
+    layout.suggestion &&
+      folded("Declarations that agree everywhere", () => html("pre", {}, highlighted(layout.suggestion))));
 }
