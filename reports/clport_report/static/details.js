@@ -57,7 +57,8 @@ function evidence(entry) {
 
 function noteBlock(report, note) {
   return html("div", { class: "note" },
-    html("p", {}, note.file && [html("code", {}, placeText(note)), " "], note.message), excerpt(report.sources, note, 0));
+    html("p", {}, note.file && [html("code", {}, placeText(note)), " "], note.message),
+    excerpt(report.sources, note, 0));
 }
 
 /** Inside a check's panel, what belongs to the check is left to the panel. */
@@ -104,7 +105,8 @@ function checkView(report, check) {
   return [
     html("h2", {}, check.group),
     html("p", {}, html("span", { class: `chip ${check.grade}` }, `${sign} ${phrase}`), " ",
-      html("b", {}, check.stage), ` on ${kind} `, html("b", {}, check.on), check.seconds && `, ${duration(check.seconds)}`,
+      html("b", {}, check.stage), ` on ${kind} `, html("b", {}, check.on),
+      check.seconds && `, ${duration(check.seconds)}`,
       check.earlier && `; before: ${report.grades[check.earlier].phrase}`),
     check.reason && html("p", { class: "reason" }, check.reason),
     report.hasSeveralOrigins && html("p", { class: "muted" }, `From ${check.origins.join(", ")}`),

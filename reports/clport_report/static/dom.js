@@ -18,6 +18,11 @@ const html = (tag, attributes, ...children) => filled(document.createElement(tag
 const svg = (tag, attributes, ...children) =>
   filled(document.createElementNS(byId("logo").namespaceURI, tag), attributes, children);
 
+function addTo(lists, key, item) {
+  if (!lists.has(key)) lists.set(key, []);
+  lists.get(key).push(item);
+}
+
 const percent = (fraction) => `${(100 * fraction).toFixed(3)}%`;
 const grouped = (count) => count.toLocaleString("en");
 const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;

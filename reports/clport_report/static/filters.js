@@ -72,7 +72,8 @@ function showEntries(report, filter) {
     const open = list.children.length < FINDINGS_OPEN && (filter.isSet || entry.standing !== "expected");
     list.append(entryView(report, entry, { open }));
   });
-  if (!matching.length) list.append(html("p", { class: "muted" }, filter.isSet ? "None matches the filters." : "None."));
+  const none = filter.isSet ? "None matches the filters." : "None.";
+  if (!matching.length) list.append(html("p", { class: "muted" }, none));
   byId("findings-count").textContent = share(matching.length, report.entries.length, "finding");
 }
 

@@ -21,7 +21,7 @@ function linkUp(report) {
   for (const check of report.checks) {
     check.entries = [];
     check.text = `${check.group} ${check.subject} ${check.on} ${check.reason}`.toLowerCase();
-    if (check.run?.times.length) report.timed.set(caseName(check), [...(report.timed.get(caseName(check)) ?? []), check]);
+    if (check.run?.times.length) addTo(report.timed, caseName(check), check);
   }
   for (const entry of report.entries) {
     entry.checks = entry.checks.map((index) => report.checks[index]);

@@ -72,10 +72,7 @@ function editedLine(text, edits) {
 
 function diff(sources, entry) {
   const byLine = new Map();
-  for (const edit of entry.fix) {
-    const key = `${edit.file}:${edit.line}`;
-    byLine.set(key, [...(byLine.get(key) ?? []), edit]);
-  }
+  for (const edit of entry.fix) addTo(byLine, `${edit.file}:${edit.line}`, edit);
   return codeBlock([...byLine.values()].map((edits) => {
     const { file, line } = edits[0];
     return [file !== entry.file && codeLine("", "", file), editedLine(sources[file]?.[line] ?? "", edits)];
