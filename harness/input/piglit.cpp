@@ -108,7 +108,7 @@ std::vector<Literal> read_sizes(const Section& test, std::string_view key, bool 
     return sizes;
 }
 
-Case read_subtest(Section test, const Section& config, Case subtest) {
+Case read_subtest(Section test, const Section& config, Case subtest, std::uint64_t& room) {
     subtest.name = test.text("name");
     test.entries.insert(test.entries.begin(), config.entries.begin(), config.entries.end());
     const Entry* kernel = test.find("kernel_name");
@@ -124,7 +124,7 @@ Case read_subtest(Section test, const Section& config, Case subtest) {
                       .offset = read_sizes(test, "global_offset", false)}};
     for (const Entry& entry : test.entries) {
         if (entry.key.starts_with("arg_"))
-            add_piglit_argument(entry.value, entry.key == "arg_out", entry.place, subtest);
+            add_piglit_argument(entry.value, entry.key == "arg_out", entry.place, subtest, room);
     }
     return subtest;
 }
@@ -178,8 +178,9 @@ std::optional<PiglitTest> parse_piglit_test(std::string_view text, const fs::pat
         test.program.requirements.push_back(fmt::format("c>={}.{}", conditions.oldest / 10, conditions.oldest % 10));
     const Case build_only{
         .file = file.string(), .name = "build", .program = {.place = config.place}, .piglit = conditions};
+    std::uint64_t room = max_piglit_bytes;
     for (std::size_t at = 1; at < sections.size() && !test.is_invalid_on_purpose; ++at)
-        test.cases.push_back(read_subtest(sections[at], config, build_only));
+        test.cases.push_back(read_subtest(sections[at], config, build_only, room));
     if (test.cases.empty())
         test.cases.push_back(build_only);
     return test;

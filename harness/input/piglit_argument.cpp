@@ -11,8 +11,6 @@
 namespace clport {
 namespace {
 
-constexpr std::uint64_t max_bytes = 64 << 20;
-
 Literal text_literal(std::string text, const Place& place) {
     return {.kind = Literal::Kind::text, .text = std::move(text), .place = place};
 }
@@ -28,7 +26,7 @@ Number real(const std::string& word, const Place& place) {
 /// One arg_in or arg_out: INDEX [buffer|image|sampler] TYPE[COUNT] VALUES... then pairs of a keyword and its value.
 class ArgumentLine {
 public:
-    ArgumentLine(std::string_view text, const Place& place) : words_(words(text)), place_(place) {
+    ArgumentLine(std::string_view text, const Place& place, std::uint64_t& room) : words_(words(text)), place_(place) {
         argument_.place = place;
         argument_.name = std::to_string(size_from(take(), 0));
         const std::string form = take();
@@ -44,7 +42,7 @@ public:
         const std::span values(words_.begin() + next_, end);
         next_ = end - words_.begin();
         read_keywords(form == "image");
-        read_values(values);
+        read_values(values, room);
     }
 
     void add_to(Case& subtest, bool is_output) {
@@ -82,8 +80,8 @@ private:
 
     std::uint64_t size_from(const std::string& word, std::uint64_t minimum) const {
         const Number size = piglit_integer(word, place_).number;
-        if (size < minimum || size > max_bytes)
-            fail(fmt::format("{} is not from {} to {}", word, minimum, max_bytes));
+        if (size < minimum || size > max_piglit_bytes)
+            fail(fmt::format("{} is not from {} to {}", word, minimum, max_piglit_bytes));
         return static_cast<std::uint64_t>(size);
     }
 
@@ -149,14 +147,15 @@ private:
         tolerance_ = is_ulp ? Tolerance{.ulp = bound} : Tolerance{.abs = bound};
     }
 
-    void read_values(std::span<const std::string> values) {
+    void read_values(std::span<const std::string> values, std::uint64_t& room) {
         const std::string first = values.empty() ? "" : lower(values.front());
         if (first == "null")
             argument_.form = Argument::Form::null;
         if (first == "null" || first == "random")
             return;
-        if (count_ * type_.size > max_bytes)
-            fail(fmt::format("the argument has more than {} bytes", max_bytes));
+        if (count_ * type_.size > room)
+            fail(fmt::format("the file's arguments hold more than {} MiB", max_piglit_bytes >> 20));
+        room -= count_ * type_.size;
         const std::uint64_t size = count_ * type_.components;
         std::vector<Number> numbers;
         for (const std::string& word : values.subspan(first == "repeat" ? 1 : 0)) {
@@ -197,8 +196,9 @@ bool piglit_boolean(const std::string& word, const Place& place) {
     return word == "1" || word == "true";
 }
 
-void add_piglit_argument(std::string_view text, bool is_output, const Place& place, Case& subtest) {
-    ArgumentLine(text, place).add_to(subtest, is_output);
+void add_piglit_argument(std::string_view text, bool is_output, const Place& place, Case& subtest,
+                         std::uint64_t& room) {
+    ArgumentLine(text, place, room).add_to(subtest, is_output);
 }
 
 } // namespace clport

@@ -183,6 +183,15 @@ def test_another_device(clport, pocl, rusticl):
     assert statuses(run_table(clport, cases, source=source)) == dict.fromkeys(cases, "skip")
 
 
+def test_files_as_editors_save_them(clport, pocl):
+    function = b"def f(a, x, y):\r\n    return a * x + y\r\n"
+    files = {"a b/marked é.py": b"\xef\xbb\xbf" + function, "latin.py": b"# caf\xe9\r\n" + function}
+    for name, content in files.items():
+        clport.write(name, content)
+    checks = run_table(clport, {name: saxpy(f'python = "{name}:f"') for name in files})
+    assert statuses(checks) == dict.fromkeys(files, "pass")
+
+
 def test_lint_and_list_run_no_reference(clport, pocl):
     clport.write("ref.py", 'open("ran", "w")\n')
     run_case(clport, saxpy('python = "ref.py:f"'))

@@ -1,6 +1,7 @@
 """What passes, what fails, and what a failure says."""
 
 import pytest
+
 from cases import launch, messages, run_case, run_table, statuses
 
 
@@ -72,6 +73,15 @@ def test_a_failure_gives_its_evidence(clport, pocl):
     histogram = check["run"]["outputs"][0]["histogram"]
     assert (histogram[0], histogram[-1]) == ({"max_ulp": 0, "count": 2}, {"max_ulp": None, "count": 2})
     assert f"--only {check['id']}" in outcome.out
+
+
+def test_a_tolerance_for_each_of_a_programs_variants(clport, pocl):
+    clport.write("k.cl", "kernel void k(global float* y) { y[0] = 1 + OFF / 100.0f; }")
+    clport.write("clport.toml", '[[program]]\nname = "k"\nsources = ["k.cl"]\nmatrix = { OFF = [0, 1, 2] }')
+    case = launch("k", 1, "y = { count = 1 }", 'y = { fill = 1, variants = { "OFF=1" = { abs = 0.1 } } }')
+    clport.write("k.case.toml", f'program = "k"\n{case}')
+    checks = {check["variant"]: check for check in clport("run", "--device", pocl).checks()}
+    assert statuses(checks) == {"OFF=0": "pass", "OFF=1": "pass", "OFF=2": "fail"}
 
 
 def test_wrong_elements_are_mapped(clport, pocl):
