@@ -23,7 +23,9 @@ struct Request {
                (awaited_count == 0) == (awaited == nullptr);
     }
 
-    std::vector<size_t> sizes(const size_t* first) const { return {first, first + (first != nullptr ? dimensions : 0)}; }
+    std::vector<size_t> sizes(const size_t* first) const {
+        return {first, first + (first != nullptr ? dimensions : 0)};
+    }
 };
 
 class KeptLaunch {
@@ -35,18 +37,21 @@ public:
         std::vector<cl_event> awaited(request_.awaited, request_.awaited + request_.awaited_count);
         const bool is_prepared = attempt([&] { prepare(awaited); });
         if (snapshot_ && snapshot_->last_event() != nullptr)
-            awaited.push_back(snapshot_->last_event());
+            awaited = {snapshot_->last_event()};
         cl_event own = nullptr;
-        const cl_int status = send(static_cast<cl_uint>(awaited.size()), awaited.empty() ? nullptr : awaited.data(), &own);
+        const cl_int status =
+            send(static_cast<cl_uint>(awaited.size()), awaited.empty() ? nullptr : awaited.data(), &own);
         if (status != CL_SUCCESS) {
             recorder().tally.give_back(reserved_);
             attempt([&] { recorder().capture.discard(launch_); });
             return status;
         }
         Event event(own);
-        const bool reads_outputs = is_prepared && launch_.obstacle.empty() && attempt([&] { snapshot_->read_outputs(own); });
+        const bool reads_outputs =
+            is_prepared && launch_.obstacle.empty() && attempt([&] { snapshot_->read_outputs(own); });
         if (request_.event != nullptr)
-            *request_.event = reads_outputs ? stand_in_for(std::move(event), snapshot_->share_last_event()) : event.release();
+            *request_.event =
+                reads_outputs ? stand_in_for(std::move(event), snapshot_->share_last_event()) : event.release();
         return status;
     }
 
@@ -66,7 +71,8 @@ private:
     }
 
     void read_inputs(std::span<const cl_event> awaited) {
-        launch_.device = describe_device(query<cl_device_id>(driver.clGetCommandQueueInfo, request_.queue, CL_QUEUE_DEVICE));
+        launch_.device =
+            describe_device(query<cl_device_id>(driver.clGetCommandQueueInfo, request_.queue, CL_QUEUE_DEVICE));
         std::vector<cl_mem> handles = describe_arguments(state_.arguments, launch_);
         if (state_.reaches_shared_memory || contains(state_.is_shared_pointer, true))
             launch_.obstacle = "it uses shared virtual memory";
@@ -108,8 +114,8 @@ bool take_place(const KernelState& state) {
 cl_int launch(const Request& request, const auto& send) {
     const KernelState* const state = Kernels::all().find(request.kernel);
     const bool is_kept = state != nullptr && state->is_wanted() && request.is_well_formed() && take_place(*state);
-    const cl_int status =
-        is_kept ? KeptLaunch(request, *state).enqueue(send) : send(request.awaited_count, request.awaited, request.event);
+    const cl_int status = is_kept ? KeptLaunch(request, *state).enqueue(send)
+                                  : send(request.awaited_count, request.awaited, request.event);
     if (is_kept && status == CL_SUCCESS)
         ++state->tally->settled;
     else if (is_kept)
@@ -120,7 +126,8 @@ cl_int launch(const Request& request, const auto& send) {
 }
 
 cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
-                     const size_t* global, const size_t* local, cl_uint count, const cl_event* awaited, cl_event* event) {
+                     const size_t* global, const size_t* local, cl_uint count, const cl_event* awaited,
+                     cl_event* event) {
     return launch({queue, kernel, dimensions, offset, global, local, count, awaited, event}, [&](auto... events) {
         return driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, events...);
     });

@@ -77,7 +77,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch, 
     *num_entries_ret = std::min<cl_uint>(num_entries, sizeof driver / sizeof(void*));
     std::memcpy(&driver, target_dispatch, *num_entries_ret * sizeof(void*));
     hooked = driver;
-    for (const auto hook : {hook_programs, hook_memory, hook_kernels, hook_launches, hook_events})
+    for (const auto hook : {hook_programs, hook_memory, hook_kernels, hook_launches, hook_snapshots, hook_events})
         hook(hooked);
     *layer_dispatch_ret = &hooked;
     recorder().tally.note_layer_loaded();

@@ -67,6 +67,7 @@ void hook_programs(cl_icd_dispatch& table);
 void hook_memory(cl_icd_dispatch& table);
 void hook_kernels(cl_icd_dispatch& table);
 void hook_launches(cl_icd_dispatch& table);
+void hook_snapshots(cl_icd_dispatch& table);
 void hook_events(cl_icd_dispatch& table);
 
 } // namespace clport

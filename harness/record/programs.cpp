@@ -50,8 +50,8 @@ cl_program create_with_source(cl_context context, cl_uint count, const char** st
 }
 
 /// `content` only tells such programs apart.
-void add_without_source(cl_program program, cl_context context, const char* made_from, std::string_view content) {
-    CapturedProgram captured{.link_options = hash_of(content), .made_from = made_from};
+void add_without_source(cl_program program, cl_context context, std::string_view made_from, std::string_view content) {
+    CapturedProgram captured{.link_options = hash_of(content), .made_from = std::string(made_from)};
     store(captured, context, nullptr);
     Programs::all().add(program, {.built = std::move(captured)});
 }
@@ -151,14 +151,15 @@ cl_program link_program(cl_context context, cl_uint count, const cl_device_id* d
         for (cl_uint i = 0; i < part_count && parts != nullptr; ++i) {
             const ProgramState* part = Programs::all().find(parts[i]);
             if (part == nullptr || !part->built.made_from.empty())
-                linked.made_from = part != nullptr ? part->built.made_from : made_from_binary;
+                linked.made_from = part != nullptr ? part->built.made_from : std::string(made_from_binary);
             else
                 append(linked.units, part->built.units);
         }
         store(linked, context, count != 0 ? devices : nullptr);
     });
     cl_int status = CL_SUCCESS;
-    cl_program program = driver.clLinkProgram(context, count, devices, options, part_count, parts, notify, data, &status);
+    cl_program program =
+        driver.clLinkProgram(context, count, devices, options, part_count, parts, notify, data, &status);
     note_outcome(linked.id, status);
     if (program != nullptr)
         attempt([&] { Programs::all().add(program, {.built = std::move(linked)}); });

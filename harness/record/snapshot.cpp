@@ -21,13 +21,30 @@ Buffer create_buffer(cl_context context, std::size_t size, void* content) {
     return buffer;
 }
 
-/// Keeps a file mapped until the device has written its last byte, and lets go of earlier ones that it has.
-void keep_while_written(std::unique_ptr<MappedFile> file) {
-    static auto* const mutex = new std::mutex;
-    static auto* const files = new std::vector<std::unique_ptr<MappedFile>>;
-    const std::lock_guard lock(*mutex);
-    std::erase_if(*files, [](const auto& earlier) { return earlier->data()[outputs_read_at] != 0; });
-    files->push_back(std::move(file));
+/// The snapshots that the device may still be writing.
+struct Unfinished {
+    std::mutex mutex;
+    std::vector<Snapshot::Reads> all;
+};
+
+Unfinished& unfinished() {
+    static auto* const instance = new Unfinished;
+    return *instance;
+}
+
+void release_finished() {
+    std::vector<Snapshot::Reads> released_after_unlocking;
+    const std::lock_guard lock(unfinished().mutex);
+    for (Snapshot::Reads& reads : unfinished().all) {
+        if (reads.file->data()[outputs_read_at] != 0)
+            released_after_unlocking.push_back(std::move(reads));
+    }
+    std::erase_if(unfinished().all, [](const Snapshot::Reads& reads) { return reads.file == nullptr; });
+}
+
+Event another_reference(cl_event event) {
+    driver.clRetainEvent(event);
+    return Event(event);
 }
 
 } // namespace
@@ -42,11 +59,15 @@ Snapshot::Snapshot(cl_command_queue queue, std::vector<cl_mem> handles, Captured
         memory.after = size + room;
         size += 2 * room;
     }
-    file_ = std::make_unique<MappedFile>(recorder().capture.data_file(launch), size);
+    reads_.file = std::make_unique<MappedFile>(recorder().capture.data_file(launch), size);
 }
 
 Snapshot::~Snapshot() {
-    attempt([&] { keep_while_written(std::move(file_)); });
+    attempt([&] {
+        const std::lock_guard lock(unfinished().mutex);
+        unfinished().all.push_back(std::move(reads_));
+    });
+    attempt(release_finished);
 }
 
 void Snapshot::read_inputs(std::span<const cl_event> awaited) {
@@ -54,27 +75,28 @@ void Snapshot::read_inputs(std::span<const cl_event> awaited) {
 }
 
 void Snapshot::read_outputs(cl_event launch) {
+    reads_.events.push_back(another_reference(launch));
     read_all({&launch, 1}, &CapturedMemory::after, outputs_read_at);
 }
 
 Event Snapshot::share_last_event() const {
-    driver.clRetainEvent(last_.get());
-    return Event(last_.get());
+    return another_reference(last_event());
 }
 
 void Snapshot::enqueue(const auto& command) {
     cl_event event = nullptr;
-    require_success(command(static_cast<cl_uint>(awaited_.size()), awaited_.empty() ? nullptr : awaited_.data(), &event));
-    last_.reset(event);
+    require_success(
+        command(static_cast<cl_uint>(awaited_.size()), awaited_.empty() ? nullptr : awaited_.data(), &event));
+    reads_.events.emplace_back(event);
     awaited_ = {event};
 }
 
 void Snapshot::read_all(std::span<const cl_event> awaited, std::size_t CapturedMemory::*place, std::size_t done_at) {
     awaited_.assign(awaited.begin(), awaited.end());
     for (std::size_t i = 0; i < handles_.size(); ++i)
-        read(handles_[i], launch_.memories[i], file_->data() + launch_.memories[i].*place);
+        read(handles_[i], launch_.memories[i], reads_.file->data() + launch_.memories[i].*place);
     char one = 1;
-    read_buffer(create_buffer(context_, 1, &one).get(), 1, file_->data() + done_at);
+    read_buffer(create_buffer(context_, 1, &one).get(), 1, reads_.file->data() + done_at);
 }
 
 void Snapshot::read(cl_mem handle, const CapturedMemory& memory, char* out) {
@@ -84,9 +106,9 @@ void Snapshot::read(cl_mem handle, const CapturedMemory& memory, char* out) {
     if ((flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) != 0) {
         const Buffer copy = create_buffer(context_, memory.size, nullptr);
         enqueue([&](auto... events) {
-            return memory.image
-                       ? driver.clEnqueueCopyImageToBuffer(queue_, handle, copy.get(), origin.data(), region, 0, events...)
-                       : driver.clEnqueueCopyBuffer(queue_, handle, copy.get(), 0, 0, memory.size, events...);
+            return memory.image ? driver.clEnqueueCopyImageToBuffer(queue_, handle, copy.get(), origin.data(), region,
+                                                                    0, events...)
+                                : driver.clEnqueueCopyBuffer(queue_, handle, copy.get(), 0, 0, memory.size, events...);
         });
         read_buffer(copy.get(), memory.size, out);
     } else if (memory.image) {
@@ -99,7 +121,20 @@ void Snapshot::read(cl_mem handle, const CapturedMemory& memory, char* out) {
 }
 
 void Snapshot::read_buffer(cl_mem handle, std::size_t size, char* out) {
-    enqueue([&](auto... events) { return driver.clEnqueueReadBuffer(queue_, handle, CL_FALSE, 0, size, out, events...); });
+    enqueue(
+        [&](auto... events) { return driver.clEnqueueReadBuffer(queue_, handle, CL_FALSE, 0, size, out, events...); });
+}
+
+void hook_snapshots(cl_icd_dispatch& table) {
+    // Our events hold their queue and context, which must not outlive the application's last reference.
+    table.clReleaseCommandQueue = [](cl_command_queue queue) {
+        attempt(release_finished);
+        return driver.clReleaseCommandQueue(queue);
+    };
+    table.clReleaseContext = [](cl_context context) {
+        attempt(release_finished);
+        return driver.clReleaseContext(context);
+    };
 }
 
 } // namespace clport

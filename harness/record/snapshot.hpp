@@ -11,6 +11,13 @@ namespace clport {
 /// events, other queues or an unmap that is still to run.
 class Snapshot {
 public:
+    /// Kept until the device has written the file's last byte. PoCL crashes when an error spreads to a command whose
+    /// event nobody holds.
+    struct Reads {
+        std::unique_ptr<MappedFile> file;
+        std::vector<Event> events;
+    };
+
     /// Gives each of `launch.memories` its place in the file.
     Snapshot(cl_command_queue queue, std::vector<cl_mem> handles, CapturedLaunch& launch);
     ~Snapshot();
@@ -21,7 +28,7 @@ public:
     void read_outputs(cl_event launch);
 
     /// Of the last command so far; null before the first.
-    cl_event last_event() const { return last_.get(); }
+    cl_event last_event() const { return reads_.events.empty() ? nullptr : reads_.events.back().get(); }
     /// Another reference to last_event().
     Event share_last_event() const;
 
@@ -36,9 +43,8 @@ private:
     cl_context context_;
     std::vector<cl_mem> handles_;
     const CapturedLaunch& launch_;
-    std::unique_ptr<MappedFile> file_;
+    Reads reads_;
     std::vector<cl_event> awaited_;
-    Event last_;
 };
 
 } // namespace clport

@@ -54,7 +54,7 @@ struct CapturedDevice {
     unsigned address_bits = 64;
 };
 
-inline constexpr const char* made_from_binary = "a binary";
+inline constexpr std::string_view made_from_binary = "a binary";
 
 struct CapturedProgram {
     /// The same for equal programs, in any process.

@@ -37,13 +37,18 @@ std::string program_title(const CapturedProgram& program, const std::vector<Capt
     return names.empty() ? "a program" : "the program of " + in_prose(names);
 }
 
-std::string without_source(const CapturedProgram& program, const std::vector<CapturedKernel>& launched) {
-    std::string note =
-        fmt::format("left out: {}, which was made from {}", program_title(program, launched), program.made_from);
-    if (program.made_from == made_from_binary)
-        note += ". The application's own cache may have hidden its source: empty that cache or switch it off (for "
-                "PyOpenCL, set PYOPENCL_NO_CACHE=1), and record again";
-    return note;
+Strings without_source(const std::vector<CapturedProgram>& programs, const std::vector<CapturedKernel>& launched) {
+    Strings notes;
+    for (const CapturedProgram& program : programs) {
+        if (!program.made_from.empty())
+            add_once(notes, fmt::format("left out: {}, which was made from {}", program_title(program, launched),
+                                        program.made_from));
+    }
+    if (std::ranges::count(programs, made_from_binary, &CapturedProgram::made_from) > 0)
+        notes.emplace_back(
+            "the application's own cache may have hidden the source behind a binary: empty that cache or "
+            "switch it off (for PyOpenCL, set PYOPENCL_NO_CACHE=1), and record again");
+    return notes;
 }
 
 Strings launches_left_out(const CaptureSettings& settings, const std::vector<CapturedKernel>& kernels,

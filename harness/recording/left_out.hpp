@@ -15,7 +15,8 @@ Strings kernels_of(const CapturedProgram& program, const std::vector<CapturedKer
 /// Such as "the program of blur and sharpen".
 std::string program_title(const CapturedProgram& program, const std::vector<CapturedKernel>& launched);
 
-std::string without_source(const CapturedProgram& program, const std::vector<CapturedKernel>& launched);
+/// Names those of `programs` that were not made from source.
+Strings without_source(const std::vector<CapturedProgram>& programs, const std::vector<CapturedKernel>& launched);
 
 /// Counts the launches of `kernels` that the settings passed over, and names a choice of kernels that matched none.
 Strings launches_left_out(const CaptureSettings& settings, const std::vector<CapturedKernel>& kernels,

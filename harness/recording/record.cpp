@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
+
 namespace clport {
 namespace {
 
@@ -21,7 +23,7 @@ CaptureSettings settings_for(const RecordRequest& request) {
 std::string why_nothing(const Capture& capture, const Tally& tally) {
     if (!tally.layer_was_loaded())
         return "the recording layer was never loaded. Either the command made no OpenCL call, or its OpenCL loader has "
-               "no layers (ocl-icd has them from 2.3.0, the Khronos loader from 2021), or it cleared OPENCL_LAYERS";
+               "no layers (ocl-icd 2.3 has), or it cleared its environment";
     if (capture.programs().empty())
         return "the command used OpenCL, but built no program";
     return "no program's source could be kept";
@@ -37,6 +39,8 @@ RecordOutcome record(const RecordRequest& request) {
     const Tally tally(capture);
 
     RecordOutcome outcome{.wait_status = run_application(request.command, capture)};
+    // The capture was taken below the user's layers, so the replay goes without them.
+    unsetenv("OPENCL_LAYERS");
     clean_up_on_signals();
 
     Recording recording(capture, request.command);

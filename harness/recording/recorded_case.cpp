@@ -26,7 +26,7 @@ public:
     /// Throws CannotReplay.
     void check() const {
         if (data_.at(inputs_read_at) == 0)
-            throw CannotReplay("the application ended before the launch began");
+            throw CannotReplay("it had not begun when the application ended, or an event called it off");
         for (std::size_t i = 0; i < parameters_.size(); ++i)
             check_argument(i);
     }

@@ -83,7 +83,7 @@ std::string value_text(std::string_view bytes, const ValueType& type) {
 }
 
 bool is_plain(const ValueType& type) {
-    return !is_struct(type) && type.size == type.components * type.scalar.size && type.size != 0;
+    return !is_struct(type) && type.size == type.components * type.scalar.size && type.size > 1;
 }
 
 std::string npy_of(std::string_view bytes, const ValueType& type) {

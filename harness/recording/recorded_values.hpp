@@ -12,7 +12,7 @@ namespace clport {
 std::string value_text(std::string_view bytes, const ValueType& type);
 
 /// Whether a buffer's bytes are plain numbers with no padding, so that a device on which the type differs can convert
-/// them.
+/// them. Single bytes are not: a `char *` often holds something else.
 bool is_plain(const ValueType& type);
 
 /// A .npy file of elements: numbers, or rows of bytes for structs. Zeros complete a last element that is cut short.

@@ -31,11 +31,10 @@ Recording::Recording(const Capture& capture, const Strings& command)
     const std::vector<CapturedProgram> all = capture.programs();
     if (all.empty())
         return;
+    notes_ = without_source(all, kernels_);
     const UserFiles user_files(all, command);
     for (const CapturedProgram& captured : all) {
-        if (!captured.made_from.empty())
-            add_once(notes_, without_source(captured, kernels_));
-        else if (!captured.is_part || !is_taken_in(captured, all))
+        if (captured.made_from.empty() && (!captured.is_part || !is_taken_in(captured, all)))
             add_program(captured, user_files);
     }
 }

@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 static char** arguments;
@@ -169,6 +168,20 @@ static void never_released(void) {
     _exit(0);
 }
 
+/// A launch is called off by an error in the event that it waits for.
+static void cancelled(void) {
+    cl_event gate = made(clCreateUserEvent(context, NULL));
+    cl_event ran;
+    const size_t global = COUNT;
+    cl_mem y = ramp(COUNT, 0, 0);
+    cl_kernel kernel = scale(ramp(COUNT, 1, 0), y);
+    cl_command_queue own = new_queue(arguments[0] != NULL ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
+    OK(clEnqueueNDRangeKernel(own, kernel, 1, NULL, &global, NULL, 1, &gate, &ran));
+    OK(clSetUserEventStatus(gate, -1));
+    printf("%d\n", clWaitForEvents(1, &ran));
+    print_floats(y);
+}
+
 static void* work_alone(void* program) {
     cl_command_queue own = new_queue(0);
     cl_kernel kernel = scale_of(program, ramp(COUNT, 1, 0), ramp(COUNT, 0, 0));
@@ -210,28 +223,6 @@ static void waits(void) {
     pause();
 }
 
-/// Argument: a number of launches. Prints the CPU seconds that they take, once the first few are past.
-static void timed(void) {
-    const float a = 2;
-    cl_mem x = ramp(COUNT, 1, 0);
-    cl_mem y = ramp(COUNT, 0, 0);
-    cl_kernel kernel = scale(x, y);
-    const int batch = 100;
-    clock_t start = 0;
-    for (int i = -batch, count = atoi(arguments[0]); i < count; ++i) {
-        if (i % batch == 0)
-            OK(clFinish(queue));
-        if (i == 0)
-            start = clock();
-        SET(kernel, 0, a);
-        SET(kernel, 1, x);
-        SET(kernel, 2, y);
-        launch(queue, kernel, 1);
-    }
-    OK(clFinish(queue));
-    printf("%f\n", (double)(clock() - start) / CLOCKS_PER_SEC);
-}
-
 static void nothing(void) {}
 
 int main(int count, char** words) {
@@ -242,7 +233,7 @@ int main(int count, char** words) {
     } scenarios[] = {SCENARIO(plain),   SCENARIO(files),         SCENARIO(linked), SCENARIO(cached),
                      SCENARIO(views),   SCENARIO(host_memory),   SCENARIO(gated),  SCENARIO(never_released),
                      SCENARIO(threads), SCENARIO(shared_memory), SCENARIO(crash),  SCENARIO(waits),
-                     SCENARIO(timed),   SCENARIO(nothing)};
+                     SCENARIO(cancelled), SCENARIO(nothing)};
     for (size_t i = 0; count > 1 && i < sizeof scenarios / sizeof scenarios[0]; ++i) {
         if (strcmp(words[1], scenarios[i].name) == 0) {
             arguments = words + 2;

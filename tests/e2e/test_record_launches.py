@@ -79,7 +79,8 @@ def test_child_processes_share_one_recording(clport, scenarios):
     ("scenario", "flags", "reason"),
     [
         ("shared_memory", [], "shared virtual memory"),
-        ("never_released", [], "ended before the launch began"),
+        ("never_released", [], "had not begun"),
+        ("cancelled", [], "called it off"),
         ("gated", ["--max-size", "0.0001"], "--max-size"),
     ],
 )
