@@ -48,6 +48,8 @@ struct Observations {
     bool reads_unwritten = false;
     /// Two work-items wrote one element, as they do in a group that is wider than a tile.
     bool has_collision = false;
+    /// The trial of a large group ended at a race with a collision, since the rest could change no verdict.
+    bool is_given_up = false;
     /// A test of the group's size left out code for larger groups.
     bool skips_for_size = false;
     /// All that addresses rested on, and the tests that decided how much was touched between two barriers.
@@ -67,7 +69,6 @@ public:
     void barrier();
     void weak_barrier(const clang::CallExpr& call) { weak_barriers_.push_back(&call); }
 
-    std::size_t interval() const { return interval_; }
     Observations& observations() { return observations_; }
 
 private:

@@ -14,13 +14,14 @@ bool is_fixed(const Value& address) {
 } // namespace
 
 void Trial::touch(const Value& address, std::int64_t size, Touch model, const Lanes& identity) {
+    writes_ += model.kind != Touch::Kind::read ? 1 : 0;
     if (address.knowledge >= Knowledge::unknown) {
         if (model.kind != Touch::Kind::read)
             memory_.blur(address.object);
         return;
     }
     model.is_sample = !address.is_exact();
-    model.guesses = address.guesses;
+    model.guesses = address.guesses | loop_guesses_;
     // Of the work-items that do the very same, two are enough.
     const bool is_repeated = address.number.is_uniform() && identity.is_uniform();
     std::size_t touches = 0;

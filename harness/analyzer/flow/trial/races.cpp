@@ -7,8 +7,7 @@ using namespace clang;
 namespace {
 
 constexpr std::int64_t steps_per_trial = 40'000;
-constexpr std::int64_t steps_per_kernel = 1'000'000;
-constexpr std::int64_t wavefront = 64;
+constexpr std::int64_t steps_per_kernel = 300'000;
 
 /// For one, two and three dimensions. The first is cheap to try, and clears most kernels at once.
 const std::array<std::vector<GroupShape>, 3> usual_shapes{{
@@ -73,7 +72,7 @@ struct Result {
     Launch launch;
     Observations seen;
 
-    bool fits() const { return !seen.leaves_array && !seen.reads_unwritten; }
+    bool fits() const { return !seen.leaves_array && !seen.reads_unwritten && !seen.is_given_up; }
     bool is_clean() const { return seen.races.empty(); }
     bool is_convincing() const {
         const auto is_guessed = [](const Race& race) { return (race.earlier.guesses | race.later.guesses) != 0; };
@@ -92,19 +91,18 @@ public:
                                       Launch{shape}.size() > static_cast<std::int64_t>(most_items);
             if (is_too_large)
                 continue;
-            // Small groups are cheap, and the ones most likely to clear a kernel.
-            if (budget_ <= (Launch{shape}.size() > wavefront ? steps_per_kernel / 2 : 0)) {
+            if (budget_for({shape}) <= 0 && Launch{shape}.size() <= wavefront)
+                return convincing_races();
+            if (budget_for({shape}) <= 0) {
                 has_skipped_large = true;
-                if (budget_ <= 0)
-                    return convincing_races();
                 continue;
             }
             if (is_cleared_by({shape}))
                 return std::nullopt;
             // An argument that is part of an index may be the group's size, twice that, or a small radius.
             const Guesses varied = results_.back().seen.guesses & ~guessed_group;
-            if (varied != 0 &&
-                (is_cleared_by({shape, *std::ranges::max_element(shape), varied}) || is_cleared_by({shape, 4, varied})))
+            if (varied != 0 && (is_cleared_by({shape, *std::ranges::max_element(shape), varied}) ||
+                                is_cleared_by({shape, small_argument, varied})))
                 return std::nullopt;
         }
         const auto convincing = convincing_races();
@@ -112,10 +110,14 @@ public:
     }
 
 private:
+    /// Small groups are the most likely to clear a kernel, so large ones must not use up their time.
+    std::int64_t& budget_for(const Launch& launch) { return launch.size() > wavefront ? large_budget_ : small_budget_; }
+
     bool is_cleared_by(const Launch& launch) {
         Trial trial(functions_, launch, steps_per_trial);
         const Result& result = results_.emplace_back(Result{launch, trial.run(kernel_)});
-        budget_ -= (steps_per_trial - trial.budget_left()) * std::max<std::int64_t>(launch.size() / wavefront, 1);
+        budget_for(launch) -=
+            (steps_per_trial - trial.budget_left()) * std::max<std::int64_t>(launch.size() / wavefront, 1);
         const bool is_small = launch.size() < wavefront;
         return result.fits() && result.is_clean() && !result.seen.skips_for_size &&
                !has_convincing_race_at(is_small ? INT64_MAX : launch.size());
@@ -147,7 +149,8 @@ private:
     Functions& functions_;
     const FunctionDecl& kernel_;
     std::vector<Result> results_;
-    std::int64_t budget_ = steps_per_kernel;
+    std::int64_t small_budget_ = steps_per_kernel;
+    std::int64_t large_budget_ = steps_per_kernel;
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "analyzer/flow/trial/trial.hpp"
 
+#include <tuple>
 #include <utility>
 
 namespace clport::flow {
@@ -98,9 +99,9 @@ void Trial::forget_changes(const State& before) {
     }
 }
 
-void Trial::test_loop(const Loop& loop, bool is_first) {
+Guesses Trial::test_loop(const Loop& loop, bool is_first) {
     if (loop.condition == nullptr || state_.active.none())
-        return;
+        return 0;
     const Value condition = evaluate(*loop.condition);
     note_test(*loop.condition, condition, *loop.body);
     State staying = split(condition);
@@ -109,6 +110,7 @@ void Trial::test_loop(const Loop& loop, bool is_first) {
     state_ = std::move(staying);
     if (is_first && state_.active.none() && condition.guesses != 0)
         assume_barriers(loop.body);
+    return condition.guesses;
 }
 
 /// A loop that only computes takes most of a kernel's time and shows nothing, unless it is small enough to be working
@@ -143,38 +145,49 @@ bool Trial::skip_loop(const Stmt& loop) {
     return true;
 }
 
-void Trial::execute_loop(const Loop& loop) {
-    if (skip_loop(loop.statement))
-        return;
+bool Trial::may_have_left(const Loop& loop) {
+    const auto left = waiting_.find(&loop.statement);
+    return left != waiting_.end() && state_.active.any() && (state_.active & ~left->second.active).none();
+}
+
+void Trial::run_rounds(const Loop& loop) {
     const Effects& effects = functions_.effects(loop.statement);
-    const int exact_rounds = effects.uses_local_memory || effects.group_call != nullptr ? 600 : 16;
-    const Items sure_before = state_.sure;
-    const void* outer_break = std::exchange(break_target_, &loop.statement);
-    const void* outer_continue = std::exchange(continue_target_, loop.body);
+    const std::size_t writes_before = writes_;
+    int exact_rounds = effects.uses_local_memory || effects.group_call != nullptr ? 600 : 16;
     State previous;
     for (int round = 0, doubtful_rounds = 0; state_.active.any(); ++round) {
         if (round == exact_rounds - 1)
             previous = state_;
         else if (round == exact_rounds)
             forget_changes(previous);
-        if (round > 0 || !isa<DoStmt>(loop.statement))
-            test_loop(loop, round == 0);
+        const Guesses guesses = round > 0 || !isa<DoStmt>(loop.statement) ? test_loop(loop, round == 0) : 0;
+        // A made-up bound may be more than the kernel allows, and further rounds that only read add little.
+        if (round == small_argument && guesses != 0 && effects.group_call == nullptr) {
+            loop_guesses_ |= guesses;
+            exact_rounds = writes_ == writes_before ? 2 * small_argument : exact_rounds;
+        }
         // Two rounds of a loop that may already have ended show all that more would.
-        const auto left = waiting_.find(&loop.statement);
-        const bool may_have_ended =
-            left != waiting_.end() && state_.active.any() && (state_.active & ~left->second.active).none();
-        if ((may_have_ended && ++doubtful_rounds > 2) || round > exact_rounds + 2) {
+        if ((may_have_left(loop) && ++doubtful_rounds > 2) || round > exact_rounds + 2) {
             state_ = {};
             assume_barriers(loop.body);
-            if (effects.uses_local_memory)
+            if (writes_ != writes_before)
                 memory_.blur(nullptr);
         }
         execute(loop.body);
         arrive(loop.body);
         execute(loop.step);
     }
-    break_target_ = outer_break;
-    continue_target_ = outer_continue;
+}
+
+void Trial::execute_loop(const Loop& loop) {
+    if (skip_loop(loop.statement))
+        return;
+    const Items sure_before = state_.sure;
+    const auto outer = std::tuple(break_target_, continue_target_, loop_guesses_);
+    break_target_ = &loop.statement;
+    continue_target_ = loop.body;
+    run_rounds(loop);
+    std::tie(break_target_, continue_target_, loop_guesses_) = outer;
     arrive(&loop.statement);
     // What follows a wait for an atomic may be under a lock.
     if (loop.condition == nullptr || !functions_.effects(*loop.condition).uses_atomics)

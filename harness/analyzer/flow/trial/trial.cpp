@@ -60,8 +60,9 @@ Observations Trial::run(const FunctionDecl& kernel) {
 
 void Trial::spend(std::size_t steps) {
     budget_ -= static_cast<std::int64_t>(steps);
-    const Observations& seen = memory_.observations();
-    if (budget_ < 0 || seen.leaves_array || (seen.reads_unwritten && !seen.races.empty()))
+    Observations& seen = memory_.observations();
+    seen.is_given_up = seen.has_collision && !seen.races.empty() && launch_.size() > wavefront;
+    if (budget_ < 0 || seen.is_given_up || seen.leaves_array || (seen.reads_unwritten && !seen.races.empty()))
         throw End();
 }
 

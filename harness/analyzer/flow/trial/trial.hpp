@@ -12,6 +12,12 @@
 
 namespace clport::flow {
 
+/// The most work-items that any GPU runs in step.
+inline constexpr std::int64_t wavefront = 64;
+
+/// The least value that is tried for an argument, as for a radius.
+inline constexpr int small_argument = 4;
+
 struct Launch {
     GroupShape shape;
     /// The value of the integer arguments in `varied`. The others are large enough for two rounds of a loop over tiles.
@@ -65,7 +71,9 @@ private:
     void execute_switch(const clang::SwitchStmt& cases);
     void execute_loop(const Loop& loop);
     bool skip_loop(const clang::Stmt& loop);
-    void test_loop(const Loop& loop, bool is_first);
+    void run_rounds(const Loop& loop);
+    bool may_have_left(const Loop& loop);
+    Guesses test_loop(const Loop& loop, bool is_first);
     void forget_changes(const State& before);
 
     // Expressions, in expressions.cpp. An lvalue evaluates to its address.
@@ -111,6 +119,10 @@ private:
     std::vector<const clang::FunctionDecl*> calls_;
     const void* break_target_ = nullptr;
     const void* continue_target_ = nullptr;
+    /// To local memory, so far.
+    std::size_t writes_ = 0;
+    /// What the loops around this place needed to get so far.
+    Guesses loop_guesses_ = 0;
     /// Reads only prepare an atomic, which copes with a stale value.
     bool reads_for_atomic_ = false;
 };
