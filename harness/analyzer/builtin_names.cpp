@@ -11,15 +11,20 @@
 namespace clport {
 namespace {
 
-/// Patterns of whole names; the first that matches counts.
-using NameTable = std::vector<std::pair<std::string, std::string>>;
+struct NamePattern {
+    NamePattern(const std::string& whole_name, std::string value)
+        : regex(std::make_shared<llvm::Regex>("^(" + whole_name + ")$")), value(std::move(value)) {}
+
+    std::shared_ptr<llvm::Regex> regex;
+    std::string value;
+};
+
+/// The first pattern that matches counts.
+using NameTable = std::vector<NamePattern>;
 
 std::string look_up(const NameTable& table, std::string_view name) {
-    for (const auto& [pattern, value] : table) {
-        if (llvm::Regex("^(" + pattern + ")$").match(name))
-            return value;
-    }
-    return {};
+    const auto found = llvm::find_if(table, [&](const NamePattern& each) { return each.regex->match(name); });
+    return found == table.end() ? "" : found->value;
 }
 
 const NameTable requirements{
@@ -75,7 +80,7 @@ Compilation fullest_compilation() {
     compilation.target.c_version = "3.0";
     compilation.requirements = {"cl_khr_integer_dot_product", "__opencl_c_integer_dot_product_input_4x8bit",
                                 "__opencl_c_integer_dot_product_input_4x8bit_packed"};
-    for (const auto& [pattern, requirement] : requirements) {
+    for (const auto& [regex, requirement] : requirements) {
         if (requirement.starts_with("cl_khr_") && requirement != any_subgroups)
             compilation.requirements.push_back(requirement);
     }

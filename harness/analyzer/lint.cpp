@@ -22,13 +22,28 @@ void turn_on_warnings(clang::CompilerInstance& compiler) {
     }
 }
 
+bool is_configuration(const Finding& finding) {
+    return finding.rule == "needs-configuration";
+}
+
 /// What else is found in a program that was not read as its author means it, is not to be trusted.
 void keep_first_cause(LintAnswer& answer) {
-    const auto wants_configuration = [](const Finding& finding) { return finding.rule == "needs-configuration"; };
     if (!answer.unchecked.empty())
         answer = {.unchecked = answer.unchecked};
-    else if (std::any_of(answer.findings.begin(), answer.findings.end(), wants_configuration))
-        std::erase_if(answer.findings, std::not_fn(wants_configuration));
+    else if (llvm::any_of(answer.findings, is_configuration))
+        std::erase_if(answer.findings, std::not_fn(is_configuration));
+}
+
+void complete(LintAnswer& answer, const Compilation& compilation, const Parse& parse) {
+    for (Finding& finding : answer.findings) {
+        // A fault of the options alone, such as a malformed -D, belongs to the program as a whole.
+        if (finding.place.file.empty() && !compilation.source.segments.empty())
+            finding.place.file = compilation.source.segments.back().file;
+    }
+    for (const clang::FunctionDecl* kernel : kernels_of(parse.ast()))
+        answer.kernels.emplace_back(name_of(*kernel));
+    answer.parses = parse.first_error() == nullptr;
+    answer.dependencies = parse.dependencies();
 }
 
 } // namespace
@@ -46,16 +61,12 @@ LintAnswer lint(const Compilation& compilation) {
     LintAnswer answer = run.run([](const clang::FunctionDecl& function) { return bodies.is_known_clean(function); });
     bodies.learn(run, run.reliance(), answer);
     keep_first_cause(answer);
-    for (Finding& finding : answer.findings) {
-        // A fault of the options alone, such as a malformed -D, belongs to the program as a whole.
-        if (finding.place.file.empty() && !compilation.source.segments.empty())
-            finding.place.file = compilation.source.segments.back().file;
-    }
-    for (const clang::FunctionDecl* kernel : kernels_of(parse->ast()))
-        answer.kernels.emplace_back(name_of(*kernel));
-    answer.parses = parse->first_error() == nullptr;
-    answer.dependencies = parse->dependencies();
-    answers.keep(compilation, MentionedNames(compilation, *parse, names), run.reliance(), answer);
+    complete(answer, compilation, *parse);
+    // What a program lacks of its application, it lacks on every target.
+    const bool lacks_only_configuration =
+        llvm::any_of(answer.findings, is_configuration) && answer.offered_requirements.empty();
+    answers.keep(compilation, MentionedNames(compilation, *parse, names),
+                 lacks_only_configuration ? Reliance{} : run.reliance(), answer);
     return answer;
 }
 

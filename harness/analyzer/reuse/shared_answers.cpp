@@ -9,6 +9,11 @@
 namespace clport {
 namespace {
 
+/// These add overloads to functions that exist without them.
+const Strings extensions_with_overloads =
+    words("cl_khr_fp64 cl_khr_fp16 cl_khr_int64_base_atomics cl_khr_int64_extended_atomics "
+          "cl_khr_subgroup_extended_types cl_khr_integer_dot_product");
+
 /// What a target gives a program before its first line.
 struct Dialect {
     /// Of each macro, keyword, type and constant, in a form that can be compared.
@@ -20,7 +25,7 @@ struct Dialect {
 struct Difference {
     /// The second dialect has every extension and feature of the first.
     bool is_richer = true;
-    bool has_more_features = false;
+    bool has_more_overloads = false;
     bool has_other_pointers = false;
     bool has_other_address_bits = false;
     /// The names that mean something else.
@@ -76,7 +81,7 @@ Difference compare(const Dialect& first, const Dialect& second) {
     for (const auto& [name, meaning] : second.meanings) {
         if (first.meanings.contains(name))
             continue;
-        difference.has_more_features = difference.has_more_features || is_ability(name);
+        difference.has_more_overloads = difference.has_more_overloads || contains(extensions_with_overloads, name);
         difference.names.push_back(name);
     }
     // With ##, a program can ask for a feature without naming it.
@@ -121,7 +126,7 @@ bool SharedAnswers::Kept::holds_for(const Compilation& other) const {
         llvm::any_of(reliance.lacking_features, [&](const std::string& each) { return may_use(other, each); }))
         return false;
     const Difference& difference = difference_of(compilation, other);
-    if (!difference.is_richer || (reliance.on_overloads && difference.has_more_features) ||
+    if (!difference.is_richer || (reliance.on_overloads && difference.has_more_overloads) ||
         (reliance.on_private_pointers && difference.has_other_pointers) ||
         (reliance.on_address_bits && difference.has_other_address_bits))
         return false;

@@ -36,7 +36,7 @@ void check_declaration(Lint& lint, const NamedDecl& declaration) {
     const std::string_view name = name_of(declaration);
     const bool is_standard = has_builtin_function(fullest_dialect(), name) ||
                              (!isa<TypedefNameDecl>(declaration) && is_builtin_type(fullest_dialect(), name));
-    if (!is_standard && vendor_of(name).empty())
+    if (!is_standard && !name.starts_with("amd_") && !name.starts_with("arm_"))
         return;
     lint.reliance().on_everything = true;
     if (has_builtin_function(lint.parse(), name) ||
