@@ -69,6 +69,21 @@ std::optional<std::int64_t> constant_integer(const Expr& expression, const ASTCo
     return value.isSigned() ? value.getSExtValue() : static_cast<std::int64_t>(value.getZExtValue());
 }
 
+const VarDecl* variable_read_by(const Stmt& expression) {
+    if (isa<UnaryExprOrTypeTraitExpr>(expression))
+        return nullptr;
+    if (const auto* load = dyn_cast<ImplicitCastExpr>(&expression);
+        load != nullptr && load->getCastKind() == CK_LValueToRValue) {
+        if (const auto* variable = dyn_cast_or_null<VarDecl>(named_by(*load)))
+            return variable;
+    }
+    for (const Stmt* child : expression.children()) {
+        if (const VarDecl* variable = child != nullptr ? variable_read_by(*child) : nullptr)
+            return variable;
+    }
+    return nullptr;
+}
+
 void for_each_node(const Stmt& statement, llvm::function_ref<void(const Stmt&)> visit) {
     visit(statement);
     for (const Stmt* child : statement.children()) {

@@ -38,6 +38,9 @@ std::string type_name(clang::QualType type);
 /// The value of an integer expression that is known when compiling.
 std::optional<std::int64_t> constant_integer(const clang::Expr& expression, const clang::ASTContext& ast);
 
+/// The first variable whose value the expression reads. With one, it is no constant by the rules of C.
+const clang::VarDecl* variable_read_by(const clang::Stmt& expression);
+
 /// Calls `visit` on `statement` and everything under it, parents first.
 void for_each_node(const clang::Stmt& statement, llvm::function_ref<void(const clang::Stmt&)> visit);
 

@@ -79,6 +79,10 @@ bool check_overload(Lint& lint, const ClangDiagnostic& error) {
     }
     if (const std::string extension = atomics_extension(lint, name, types.front()); !extension.empty())
         return claim(lint, error, extension, name + " on 64 bits");
+    if (name.starts_with("read_image") && types.size() > 3)
+        return claim(lint, error, "cl_khr_mipmap_image", name + " with a level of detail");
+    if (name.starts_with("write_image") && types.size() > 3)
+        return claim(lint, error, "cl_khr_mipmap_image_writes", name + " with a level of detail");
     const bool lacks_scope =
         name.starts_with("atomic_") && name.ends_with("_explicit") && type_name(types.back()) != "memory_scope";
     return lacks_scope && claim(lint, error, "__opencl_c_atomic_scope_device", name + " with no scope");
@@ -107,6 +111,15 @@ bool is_named_long(const TypeLoc& written) {
     return alias ? contains(name_of(*alias.getTypedefNameDecl()), "long") : !written.getAs<BuiltinTypeLoc>().isNull();
 }
 
+std::string lacked_for_image(const Lint& lint, QualType image) {
+    const std::string_view name = cast<BuiltinType>(image.getCanonicalType())->getName(lint.ast().getPrintingPolicy());
+    if (contains(name, "_msaa_") && !lint.has("cl_khr_gl_msaa_sharing"))
+        return "cl_khr_gl_msaa_sharing";
+    if (contains(name, "_depth_") && !lint.has_version(200) && !lint.has("cl_khr_depth_images"))
+        return "cl_khr_depth_images";
+    return (contains(name, "image1d") || contains(name, "_array_")) && !lint.has_version(120) ? "c>=1.2" : "";
+}
+
 void check_type(Lint& lint, const TypeLoc& written) {
     if (written.getNextTypeLoc())
         return;
@@ -121,9 +134,9 @@ void check_type(Lint& lint, const TypeLoc& written) {
         lint.shared<FeatureUses>().add("__opencl_c_int64", location, "a 64-bit integer");
     } else if ((type->isImageType() || type->isSamplerT()) && !lint.has("__opencl_c_images")) {
         lint.shared<FeatureUses>().add("__opencl_c_images", location, "an image");
-    } else if (type->isImageType() && !lint.has_version(120)) {
-        if (const std::string name = type.getAsString(); contains(name, "image1d") || contains(name, "_array_"))
-            lint.shared<FeatureUses>().add("c>=1.2", location, "this type of image");
+    } else if (type->isImageType()) {
+        if (const std::string requirement = lacked_for_image(lint, type); !requirement.empty())
+            lint.shared<FeatureUses>().add(requirement, location, "this type of image");
     }
 }
 

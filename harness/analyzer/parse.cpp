@@ -8,9 +8,12 @@
 #include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <fmt/format.h>
 
 namespace clport {
 namespace {
+
+constexpr std::size_t most_macro_expansions = 4'000'000;
 
 const std::string main_file = std::string(memory_folder) + "/source/<program>";
 const std::string header_folder = std::string(memory_folder) + "/include";
@@ -86,6 +89,21 @@ private:
     UserFiles& files_;
 };
 
+/// Ends a runaway expansion, by taking away each macro that is expanded past the limit.
+class ExpansionLimit : public clang::PPCallbacks {
+public:
+    explicit ExpansionLimit(std::size_t& count) : count_(count) {}
+
+    void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*definition*/,
+                      clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
+        if (++count_ > most_macro_expansions)
+            name.getIdentifierInfo()->setHasMacroDefinition(false);
+    }
+
+private:
+    std::size_t& count_;
+};
+
 } // namespace
 
 const std::string& resource_headers() {
@@ -98,6 +116,7 @@ struct Parse::State {
     llvm::IntrusiveRefCntPtr<TrackedFiles> disk = llvm::makeIntrusiveRefCnt<TrackedFiles>();
     DiagnosticList diagnostics;
     UserFiles user_files;
+    std::size_t macro_expansions = 0;
     clang::CompilerInstance compiler;
     clang::SyntaxOnlyAction action;
 
@@ -134,9 +153,15 @@ Parse::Parse(ParseInput input) : state_(std::make_unique<State>()) {
     state.configure();
     state.require(state.action.BeginSourceFile(state.compiler, state.compiler.getFrontendOpts().Inputs.front()));
     preprocessor().addPPCallbacks(std::make_unique<FileWatcher>(*this, state.user_files));
+    preprocessor().addPPCallbacks(std::make_unique<ExpansionLimit>(state.macro_expansions));
     if (state.input.prepare)
         state.input.prepare(state.compiler);
     llvm::consumeError(state.action.Execute());
+    if (state.macro_expansions > most_macro_expansions) {
+        state.action.EndSourceFile();
+        throw std::runtime_error(
+            fmt::format("the source expands macros more than {} times, which is the limit", most_macro_expansions));
+    }
 }
 
 Parse::~Parse() {

@@ -41,7 +41,7 @@ struct OffsetRange {
 };
 
 /// Owns the syntax tree. Faults of the source are in `diagnostics`, and leave a tree with parts missing. Throws
-/// std::runtime_error when Clang cannot start, as without its resource headers.
+/// std::runtime_error when Clang cannot start, as without its resource headers, or when macros expand without end.
 class Parse {
 public:
     explicit Parse(ParseInput input);

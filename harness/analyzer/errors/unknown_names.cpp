@@ -150,6 +150,8 @@ std::string foreign_name_hint(std::string_view name) {
         return "OpenCL C has no <stdint.h>: char, short, int and long are 8, 16, 32 and 64 bits wide";
     if (matches("^(U?INT(8|16|32|64)_(MAX|MIN|C)|SIZE_MAX|U?LLONG_M(AX|IN))$"))
         return "OpenCL C has no <stdint.h>: write UINT_MAX, LONG_MAX or their like";
+    if (matches("^((FLT|DBL|LDBL)_[A-Z_]+|M_[A-Z0-9_]+[fl])$"))
+        return "this constant is C's alone: write FLT_MIN, M_PI_F or their like";
     if (name.ends_with('f') && has_builtin_function(fullest_dialect(), name.substr(0, name.size() - 1)))
         return "OpenCL C overloads its functions: write " + std::string(name.substr(0, name.size() - 1));
     if (matches(

@@ -40,13 +40,28 @@ void check_scalar_argument(Lint& lint, const CallExpr& call) {
     }
 }
 
+/// Other functions on integers alone are refused wherever there are doubles.
+void check_integers_only(Lint& lint, const CallExpr& call) {
+    const std::string_view name = builtin_name(call);
+    const auto is_integer = [](const Expr* argument) {
+        return argument->IgnoreParenImpCasts()->getType()->isIntegerType();
+    };
+    if ((!name.starts_with("native_") && !name.starts_with("half_")) || !llvm::all_of(call.arguments(), is_integer))
+        return;
+    Finding& finding =
+        lint.report(call.getExprLoc(), fmt::format("{} of integers is ambiguous to some compilers", name));
+    finding.severity = Severity::warning;
+    finding.hint = "cast the arguments to float";
+}
+
 void check_errors(Lint& lint) {
     for (const RootError& root : lint.shared<RootErrors>().of_kind(RootError::Kind::ambiguous_call))
         lint.report(root.location, call_in_types(lint, *root.error) + " fits several overloads equally well").hint =
             "cast the arguments to one type that the function takes";
 }
 
-const Rule rule("ambiguous-overload", Severity::error, {on(check_scalar_argument), at_end(check_errors)});
+const Rule rule("ambiguous-overload", Severity::error,
+                {on(check_scalar_argument), on(check_integers_only), at_end(check_errors)});
 
 } // namespace
 } // namespace clport

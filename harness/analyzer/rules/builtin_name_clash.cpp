@@ -4,6 +4,7 @@
 #include "analyzer/written_text.hpp"
 
 #include <clang/AST/Attr.h>
+#include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 
 namespace clport {
@@ -60,6 +61,24 @@ bool check_error(Lint& lint, const ClangDiagnostic& error) {
     return true;
 }
 
+/// As in `float length = length(v)`.
+bool check_hidden_call(Lint& lint, const ClangDiagnostic& error) {
+    const SourceLocation callee = error.ranges.empty() ? error.location : error.ranges.front().getBegin();
+    const std::string name = lint.parse().spelling(callee);
+    const auto& declarations = lint.shared<WrittenText>().declarations();
+    if (!declarations.contains(name) || !has_builtin_function(fullest_dialect(), name))
+        return false;
+    Finding& finding =
+        lint.report(callee, fmt::format("the built-in {} cannot be called where a variable has its name", name));
+    finding.hint = "choose another name for the variable";
+    const auto before = llvm::partition_point(declarations.at(name), [&](SourceLocation each) {
+        return lint.parse().sources().isBeforeInTranslationUnit(each, callee);
+    });
+    if (before != declarations.at(name).begin())
+        lint.note(finding, *std::prev(before), "declared here");
+    return true;
+}
+
 bool check_macro(Lint& lint, const ClangDiagnostic& warning) {
     const std::string name = lint.parse().spelling(warning.location);
     if (!lint.parse().is_written_by_user(warning.location) || !has_builtin_before(lint, warning) ||
@@ -80,6 +99,7 @@ const Rule rule("builtin-name-clash", Severity::error,
                                  diag::err_static_non_static, diag::err_builtin_definition, diag::err_builtin_redeclare,
                                  diag::err_attribute_overloadable_mismatch},
                                 check_error),
+                 on_diagnostics({diag::err_typecheck_call_not_function}, check_hidden_call),
                  on_diagnostics({diag::ext_pp_macro_redef}, check_macro)});
 
 } // namespace

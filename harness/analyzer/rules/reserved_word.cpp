@@ -18,6 +18,11 @@ bool is_reserved_type(std::string_view name) {
     return pattern.match(name);
 }
 
+/// Compilers declare the reserved types at program scope, where a local name only hides them.
+bool could_clash_with_type(const Lint& lint, const NamedDecl& declaration) {
+    return isa<TypedefNameDecl>(declaration) || (lint.function() == nullptr && isa<FunctionDecl, VarDecl>(declaration));
+}
+
 void warn(Lint& lint, const NamedDecl& declaration, std::string_view why) {
     Finding& finding = lint.report(declaration.getLocation(), fmt::format("{} {}", name_of(declaration), why));
     finding.severity = Severity::warning;
@@ -34,7 +39,7 @@ void check_name(Lint& lint, const NamedDecl& declaration) {
     else if (contains(later_keywords, name) && !lint.shared<WrittenText>().is_conditional(declaration.getLocation()))
         lint.report(declaration.getLocation(), fmt::format("{} is a keyword of OpenCL C, and cannot be a name", name))
             .hint = "choose another name";
-    else if (isa<TypedefNameDecl>(declaration) && is_reserved_type(name))
+    else if (could_clash_with_type(lint, declaration) && is_reserved_type(name))
         warn(lint, declaration, "is the name of a type that OpenCL C reserves, and some compilers refuse it");
 }
 

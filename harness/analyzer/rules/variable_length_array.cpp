@@ -9,22 +9,10 @@ using namespace clang;
 
 const char* const hint = "give the size by #define, an enum or -D";
 
-/// Null where the expression is an integer constant by the rules of C.
-const VarDecl* variable_in(const Stmt& node) {
-    if (const auto* reference = dyn_cast<DeclRefExpr>(&node))
-        return dyn_cast<VarDecl>(reference->getDecl());
-    if (isa<UnaryExprOrTypeTraitExpr>(node))
-        return nullptr;
-    for (const Stmt* child : node.children()) {
-        if (const VarDecl* variable = child != nullptr ? variable_in(*child) : nullptr)
-            return variable;
-    }
-    return nullptr;
-}
-
 void check_size(Lint& lint, const TypeLoc& type) {
     const auto array = type.getAs<ConstantArrayTypeLoc>();
-    const VarDecl* variable = array && array.getSizeExpr() != nullptr ? variable_in(*array.getSizeExpr()) : nullptr;
+    const VarDecl* variable =
+        array && array.getSizeExpr() != nullptr ? variable_read_by(*array.getSizeExpr()) : nullptr;
     if (variable == nullptr)
         return;
     Finding& finding =

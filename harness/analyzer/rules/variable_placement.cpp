@@ -19,6 +19,21 @@ bool check_function_scope(Lint& lint, const ClangDiagnostic& error) {
     return report_as_worded(lint, error, "declare it in the kernel's outermost block, and pass a pointer to helpers");
 }
 
+void check_initialiser(Lint& lint, const VarDecl& variable) {
+    const VarDecl* read =
+        variable.hasGlobalStorage() && variable.hasInit() ? variable_read_by(*variable.getInit()) : nullptr;
+    if (read == nullptr || variable.getInit()->containsErrors() || is_builtin(*read) ||
+        !variable.getInit()->isConstantInitializer(lint.ast(), false))
+        return;
+    Finding& finding = lint.report(
+        variable.getLocation(),
+        fmt::format("{} is a variable, even if const, so compilers that keep to C99 refuse it in this initialiser",
+                    name_of(*read)));
+    finding.severity = Severity::warning;
+    finding.hint = "give its value by #define";
+    lint.note(finding, read->getLocation(), "declared here");
+}
+
 void check_called_kernel(Lint& lint, const CallExpr& call) {
     const FunctionDecl* callee = definition_called(call);
     if (callee == nullptr || !is_kernel(*callee))
@@ -43,7 +58,7 @@ const Rule rule("variable-placement", Severity::error,
                  on_diagnostics({diag::err_opencl_addrspace_scope, diag::err_opencl_function_variable,
                                  diag::err_local_cant_init},
                                 check_function_scope),
-                 on(check_called_kernel)});
+                 on(check_initialiser), on(check_called_kernel)});
 
 } // namespace
 } // namespace clport

@@ -12,7 +12,7 @@ using namespace clang;
 void check_comma(Lint& lint, const CastExpr& cast) {
     if (cast.getCastKind() != CK_VectorSplat)
         return;
-    const auto* comma = dyn_cast<BinaryOperator>(cast.getSubExpr()->IgnoreParenImpCasts());
+    const auto* comma = dyn_cast<BinaryOperator>(cast.getSubExpr()->IgnoreParenCasts());
     if (comma == nullptr || !comma->isCommaOp() || comma->getLHS()->HasSideEffects(lint.ast(), false))
         return;
     lint.report(comma->getBeginLoc(), "these are C's comma operators, so every element gets the last value").hint =
