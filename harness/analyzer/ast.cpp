@@ -70,13 +70,11 @@ std::optional<std::int64_t> constant_integer(const Expr& expression, const ASTCo
 }
 
 const VarDecl* variable_read_by(const Stmt& expression) {
-    if (isa<UnaryExprOrTypeTraitExpr>(expression))
+    const auto* unary = dyn_cast<UnaryOperator>(&expression);
+    if (isa<UnaryExprOrTypeTraitExpr>(expression) || (unary != nullptr && unary->getOpcode() == UO_AddrOf))
         return nullptr;
-    if (const auto* load = dyn_cast<ImplicitCastExpr>(&expression);
-        load != nullptr && load->getCastKind() == CK_LValueToRValue) {
-        if (const auto* variable = dyn_cast_or_null<VarDecl>(named_by(*load)))
-            return variable;
-    }
+    if (const auto* reference = dyn_cast<DeclRefExpr>(&expression))
+        return reference->getType()->isArrayType() ? nullptr : dyn_cast<VarDecl>(reference->getDecl());
     for (const Stmt* child : expression.children()) {
         if (const VarDecl* variable = child != nullptr ? variable_read_by(*child) : nullptr)
             return variable;

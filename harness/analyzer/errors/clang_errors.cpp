@@ -2,7 +2,21 @@
 
 namespace clport {
 
+namespace {
+
 namespace diag = clang::diag;
+
+struct FirstSyntaxError {
+    explicit FirstSyntaxError(Lint& lint) {
+        if (const auto found = llvm::find_if(lint.parse().diagnostics(), is_syntax_error);
+            found != lint.parse().diagnostics().end())
+            error = &*found;
+    }
+
+    const ClangDiagnostic* error = nullptr;
+};
+
+} // namespace
 
 const std::vector<unsigned>& undeclared_name_errors() {
     static const std::vector<unsigned> ids{diag::err_undeclared_var_use, diag::err_undeclared_var_use_suggest,
@@ -34,8 +48,9 @@ bool is_syntax_error(const ClangDiagnostic& error) {
            error.id != diag::err_opencl_unknown_type_specifier;
 }
 
-bool follows_syntax_error(const Lint& lint, const ClangDiagnostic& error) {
-    return std::any_of(lint.parse().diagnostics().data(), &error, is_syntax_error);
+bool follows_syntax_error(Lint& lint, const ClangDiagnostic& error) {
+    const ClangDiagnostic* first = lint.shared<FirstSyntaxError>().error;
+    return first != nullptr && first < &error;
 }
 
 const std::vector<unsigned>& overload_errors() {

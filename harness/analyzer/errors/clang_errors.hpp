@@ -23,7 +23,7 @@ bool is_about_half(const ClangDiagnostic& error);
 bool is_syntax_error(const ClangDiagnostic& error);
 
 /// Whether the parser had lost its way before this error, which then may be no fault at all.
-bool follows_syntax_error(const Lint& lint, const ClangDiagnostic& error);
+bool follows_syntax_error(Lint& lint, const ClangDiagnostic& error);
 
 /// What is left of the calls that Clang refused, by where they start. The walk fills it.
 struct FailedCalls {

@@ -12,21 +12,34 @@ namespace {
 using Kind = RootError::Kind;
 namespace diag = clang::diag;
 
-/// Null at program scope.
-const clang::Decl* function_around(const Lint& lint, clang::SourceLocation location) {
-    const clang::SourceManager& sources = lint.parse().sources();
-    if (location.isInvalid())
-        return nullptr;
-    for (const clang::Decl* declaration : lint.ast().getTranslationUnitDecl()->decls()) {
-        if (!llvm::isa<clang::FunctionDecl>(declaration) || is_builtin(*declaration))
-            continue;
-        const clang::CharSourceRange range = sources.getExpansionRange(declaration->getSourceRange());
-        if (range.isValid() &&
-            sources.isPointWithin(sources.getExpansionLoc(location), range.getBegin(), range.getEnd()))
-            return declaration;
+/// The user's functions, in order, by where each stands.
+class FunctionRanges {
+public:
+    explicit FunctionRanges(const Lint& lint) : sources_(lint.parse().sources()) {
+        for (const clang::Decl* declaration : lint.ast().getTranslationUnitDecl()->decls()) {
+            const clang::CharSourceRange range = sources_.getExpansionRange(declaration->getSourceRange());
+            if (llvm::isa<clang::FunctionDecl>(declaration) && !is_builtin(*declaration) && range.isValid())
+                functions_.emplace_back(range, declaration);
+        }
     }
-    return nullptr;
-}
+
+    /// Null at program scope.
+    const clang::Decl* around(clang::SourceLocation location) const {
+        if (location.isInvalid())
+            return nullptr;
+        location = sources_.getExpansionLoc(location);
+        const auto found = llvm::partition_point(functions_, [&](const auto& each) {
+            return sources_.isBeforeInTranslationUnit(each.first.getEnd(), location);
+        });
+        return found == functions_.end() || sources_.isBeforeInTranslationUnit(location, found->first.getBegin())
+                   ? nullptr
+                   : found->second;
+    }
+
+private:
+    const clang::SourceManager& sources_;
+    std::vector<std::pair<clang::CharSourceRange, const clang::Decl*>> functions_;
+};
 
 RootError lacking(RootError root, Lack lack) {
     root.kind = lack.requirement.empty() ? Kind::configuration : Kind::requirement;
@@ -115,17 +128,20 @@ WrittenText::Word keyword_as_name(Lint& lint, clang::SourceLocation location) {
 
 RootErrors::RootErrors(Lint& lint) {
     const UnclaimedErrors& unclaimed = lint.shared<UnclaimedErrors>();
+    if (unclaimed.errors.empty())
+        return;
+    const FunctionRanges functions(lint);
     std::map<std::string, std::set<const clang::Decl*>> users;
     for (const ClangDiagnostic* error : unclaimed.errors)
-        users[undeclared_name(*error)].insert(function_around(lint, error->location));
+        users[undeclared_name(*error)].insert(functions.around(error->location));
 
     // The errors that follow a cause are dropped to the end of its function, or from program scope to the very end.
     std::set<const clang::Decl*> derailed;
     auto cause = unclaimed.causes.begin();
     for (const ClangDiagnostic* error : unclaimed.errors) {
         for (; cause != unclaimed.causes.end() && *cause < error; ++cause)
-            derailed.insert(function_around(lint, (*cause)->location));
-        const clang::Decl* function = function_around(lint, error->location);
+            derailed.insert(functions.around((*cause)->location));
+        const clang::Decl* function = functions.around(error->location);
         const bool follows =
             derailed.contains(nullptr) || derailed.contains(function) || follows_syntax_error(lint, *error);
         const RootError root = classify(lint, *error, users[undeclared_name(*error)].size());

@@ -145,7 +145,10 @@ std::string name_meant(Lint& lint, const std::string& name) {
 }
 
 std::string foreign_name_hint(std::string_view name) {
-    const auto matches = [&](const char* pattern) { return llvm::Regex(pattern).match(name); };
+    const auto matches = [&](const char* pattern) {
+        static std::map<const char*, llvm::Regex> compiled;
+        return compiled.try_emplace(pattern, pattern).first->second.match(name);
+    };
     if (matches("^u?int(8|16|32|64)_t$"))
         return "OpenCL C has no <stdint.h>: char, short, int and long are 8, 16, 32 and 64 bits wide";
     if (matches("^(U?INT(8|16|32|64)_(MAX|MIN|C)|SIZE_MAX|U?LLONG_M(AX|IN))$"))
