@@ -1,6 +1,7 @@
 #include "engine/checking.hpp"
 
 #include "engine/layout/idle_hosts.hpp"
+#include "engine/stages.hpp"
 #include "engine/verdicts.hpp"
 #include "input/baseline.hpp"
 #include "input/rule_texts.hpp"
@@ -81,6 +82,10 @@ Outcome check_plan(const Plan& plan, const Settings& settings, Cache& cache, con
     results.absent_devices = plan.devices.absent;
     results.targets = plan.targets;
     results.checks = std::move(execution.checks);
+    for (const Check& check : results.checks) {
+        if (check.status == Status::skip && check.reason.starts_with(absent_device_reason))
+            add_once(results.absent_devices, check.reason);
+    }
 
     SourceLines sources;
     keep_truly_idle_hosts(results.checks, plan);

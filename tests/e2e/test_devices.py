@@ -1,7 +1,8 @@
 import json
 
 import pytest
-from kernels import CLEAN
+
+from kernels import CLEAN, TWICE_CASE
 
 
 def devices(clport, *arguments, **options):
@@ -95,3 +96,11 @@ def test_doctor_shows_each_platform(clport, pocl):
     outcome = clport("doctor")
     assert outcome.status == 0
     assert "platform Portable Computing Language, device pocl-cpu" in outcome.out
+
+
+def test_an_absent_reference_device_is_no_success_beside_passes(clport, pocl):
+    clport.write("twice.cl", CLEAN)
+    clport.write("a.case.toml", TWICE_CASE)
+    clport.write("b.case.toml", TWICE_CASE.replace("fill = 2", 'device = "absent"'))
+    outcome = clport("run", "--device", pocl)
+    assert (outcome.status, [check["status"] for check in outcome.checks()]) == (77, ["pass", "skip"])
