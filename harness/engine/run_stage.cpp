@@ -197,7 +197,8 @@ void run_stage(const Job& planned, Workbench& bench, Check& check) {
         explain_refusal(job, refusal, bench, check);
     } catch (const Skipped& skipped) {
         // A target's limit is exceeded whether or not this device can run the case.
-        check.status = check.findings.empty() ? Status::skip : check.status;
+        if (std::ranges::count(check.findings, Severity::error, &Finding::severity) == 0)
+            check.status = Status::skip;
         check.reason = skipped.what();
         check.run.reset();
         return;

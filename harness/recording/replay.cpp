@@ -5,8 +5,8 @@
 namespace clport {
 namespace {
 
-/// A race may well end the same way once.
-constexpr int rounds = 2;
+/// A race may well end the same way a few times.
+constexpr std::size_t rounds = 5;
 
 Miss miss_of(const Check& check) {
     Miss miss{.cause = check.reason};
@@ -23,20 +23,18 @@ Miss miss_of(const Check& check) {
 } // namespace
 
 std::map<std::string, Miss> replay_cases(const fs::path& folder, const Strings& files, const Device& device) {
+    // A case is run and judged once for each transfer. Alone on the machine, its work-groups can meet.
+    Settings settings{
+        .stages = {Stage::run}, .device_selectors = {device.id}, .transfers = Strings(rounds, "copy"), .jobs = 1};
+    for (const std::string& file : files)
+        settings.paths.push_back(folder / file);
+    Cache cache(cache_folder(settings));
+    const Results results = check_plan(make_plan(settings, cache), settings, cache).results;
     std::map<std::string, Miss> misses;
-    for (int round = 0; round < rounds && misses.size() < files.size(); ++round) {
-        Settings settings{.stages = {Stage::run}, .device_selectors = {device.id}};
-        for (const std::string& file : files) {
-            if (!misses.contains(file))
-                settings.paths.push_back(folder / file);
-        }
-        Cache cache(cache_folder(settings));
-        const Results results = check_plan(make_plan(settings, cache), settings, cache).results;
-        for (const Check& check : results.checks) {
-            const std::string file = relative_name(normal_path(check.subject, normal_path(results.root)), folder);
-            if (check.status != Status::pass && contains(files, file))
-                misses[file] = miss_of(check);
-        }
+    for (const Check& check : results.checks) {
+        const std::string file = relative_name(normal_path(check.subject, normal_path(results.root)), folder);
+        if (check.status != Status::pass && contains(files, file))
+            misses[file] = miss_of(check);
     }
     return misses;
 }

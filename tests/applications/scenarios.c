@@ -160,6 +160,13 @@ static void gated(void) {
     print_floats(y);
 }
 
+static void fitted(void) {
+    cl_kernel kernel = scale(ramp(1024, 1, 0), ramp(1024, 0, 0));
+    const size_t all = 1024;
+    OK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &all, &all, 0, NULL, NULL));
+    OK(clFinish(queue));
+}
+
 static void never_released(void) {
     cl_event gate = made(clCreateUserEvent(context, NULL));
     const size_t global = COUNT;
@@ -226,14 +233,15 @@ static void waits(void) {
 static void nothing(void) {}
 
 int main(int count, char** words) {
-#define SCENARIO(name) {#name, name}
+#define SCENARIO(name)                                                                                                 \
+    { #name, name }
     const struct {
         const char* name;
         void (*run)(void);
-    } scenarios[] = {SCENARIO(plain),   SCENARIO(files),         SCENARIO(linked), SCENARIO(cached),
-                     SCENARIO(views),   SCENARIO(host_memory),   SCENARIO(gated),  SCENARIO(never_released),
-                     SCENARIO(threads), SCENARIO(shared_memory), SCENARIO(crash),  SCENARIO(waits),
-                     SCENARIO(cancelled), SCENARIO(nothing)};
+    } scenarios[] = {SCENARIO(plain),     SCENARIO(files),         SCENARIO(linked), SCENARIO(cached),
+                     SCENARIO(views),     SCENARIO(host_memory),   SCENARIO(gated),  SCENARIO(never_released),
+                     SCENARIO(threads),   SCENARIO(shared_memory), SCENARIO(crash),  SCENARIO(waits),
+                     SCENARIO(cancelled), SCENARIO(fitted),        SCENARIO(nothing)};
     for (size_t i = 0; count > 1 && i < sizeof scenarios / sizeof scenarios[0]; ++i) {
         if (strcmp(words[1], scenarios[i].name) == 0) {
             arguments = words + 2;

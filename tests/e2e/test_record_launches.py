@@ -105,6 +105,25 @@ def test_an_overrun_on_the_own_device_stays_a_failure(clport, scenarios):
     assert clport("run", "out", "--device", "pocl").rules() == {"out-of-bounds"}
 
 
+def test_a_work_group_fitted_to_the_recording_device_is_a_warning(clport, scenarios):
+    record(clport, scenarios, "fitted", flags=QUICK)
+    done = clport("run", "out", "--device", "pocl")
+    assert done.status == 0
+    assert [(finding["rule"], finding["severity"]) for finding in done.findings()] == [("work-group-size", "warning")]
+
+
+def test_floats_behind_a_char_pointer_can_be_given_a_tolerance(clport, scenarios):
+    clport.write("k.cl", "__kernel void k(__global char* y) { ((__global float*)y)[get_global_id(0)] *= 0.1f; }")
+    record(clport, scenarios, "files", "", "k.cl", flags=QUICK)
+    values = data(clport, "k-1/y.after")
+    values[0] ^= 1
+    np.save(clport.folder / "out/cases/k-1/y.after.npy", values)
+    assert replay(clport) == {"k-1": "fail"}
+    case = clport.folder / "out/cases/k-1.case.toml"
+    case.write_text(case.read_text().replace('after.npy"', 'after.npy", type = "float", ulp = 1'))
+    assert replay(clport) == {"k-1": "pass"}
+
+
 def test_a_kernel_that_crashes_leaves_its_inputs(clport, scenarios):
     clport.write("k.cl", "__kernel void k(__global float* y) { y[(size_t)y[0] << 44] = 1; }")
     done = record(clport, scenarios, "files", "", "k.cl")

@@ -85,7 +85,14 @@ private:
 } // namespace
 
 std::vector<Finding> target_limit_findings(const Job& job, const BoundCase& bound) {
-    return LimitFinder(job, bound).findings;
+    std::vector<Finding> findings = LimitFinder(job, bound).findings;
+    for (Finding& finding : findings) {
+        if (!job.test_case->recorded_on.empty() && finding.rule != "constant-memory-size") {
+            finding.severity = Severity::warning;
+            finding.hint = "this is harmless only if the application fits its work-groups to each device";
+        }
+    }
+    return findings;
 }
 
 } // namespace clport
