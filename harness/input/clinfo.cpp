@@ -108,13 +108,17 @@ private:
         // Real sizes are multiples of 64, and their first digits hardly ever are.
         if (number && ends_in_number && find(key)->may_be_cut && *number % 64 != 0)
             return std::nullopt;
-        return number;
+        // Tools that imitate clinfo --raw give sizes with a unit.
+        const Strings parts = words(lower(value));
+        const std::string unit = parts.size() > 1 ? parts[1] : "";
+        const unsigned shift = unit.starts_with('k') ? 10 : unit.starts_with('m') ? 20 : unit.starts_with('g') ? 30 : 0;
+        return number ? std::optional(*number << shift) : std::nullopt;
     }
 
     /// Part of a list would blame programs for what the device has, so that counts as no list.
     std::optional<Strings> extensions() const {
         const ClinfoField* field = find(Key::extensions);
-        if (field == nullptr || is_elided(field->value))
+        if (field == nullptr || field->value.empty() || is_elided(field->value))
             return std::nullopt;
         Strings names;
         std::set<std::string> seen;

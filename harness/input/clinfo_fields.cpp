@@ -193,8 +193,9 @@ std::size_t json_value_end(std::string_view text) {
 } // namespace
 
 std::vector<ClinfoField> clinfo_text_fields(std::string_view text) {
-    // Browsers turn runs of spaces into no-break spaces.
-    const std::string spaced = replace_all(replace_all(std::string(text), "\xC2\xA0", " "), "&nbsp;", " ");
+    // Browsers turn runs of spaces into no-break spaces, and editors of Markdown escape underscores.
+    std::string spaced = replace_all(replace_all(std::string(text), "\xC2\xA0", " "), "&nbsp;", " ");
+    spaced = replace_all(std::move(spaced), "\\_", "_");
     TextReader reader;
     for (const std::string_view line : lines(spaced))
         reader.add(line, line.data() + line.size() == spaced.data() + spaced.size());

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 namespace clport::flow {
 namespace {
 
@@ -34,6 +36,32 @@ const ValueDecl* declaration_of(const Expr& array) {
     return member != nullptr ? member->getMemberDecl() : named_by(array);
 }
 
+bool has_length_from_option(const ValueDecl* array, const Parse& parse) {
+    const auto* field = dyn_cast_or_null<FieldDecl>(array);
+    const auto type = field != nullptr && field->getTypeSourceInfo() != nullptr
+                          ? field->getTypeSourceInfo()->getTypeLoc().getAs<ArrayTypeLoc>()
+                          : ArrayTypeLoc();
+    return type && type.getSizeExpr() != nullptr && !parse.is_written_by_user(type.getSizeExpr()->getBeginLoc());
+}
+
+/// The findings about members that a -D has made too short.
+struct ShortMembers {
+    std::map<const ValueDecl*, Finding*> findings;
+};
+
+/// The fault is likely to be the option, so it is one finding however many indices show it.
+void report_short_member(Lint& lint, const Access& access, SourceLocation location, const std::string& cause,
+                         const ValueDecl& member) {
+    Finding*& finding = lint.shared<ShortMembers>().findings[&member];
+    if (finding != nullptr) {
+        lint.also_at(*finding, location);
+        return;
+    }
+    finding = &report(lint, access, location, cause, &member);
+    finding->severity = Severity::warning;
+    finding->hint = "the length comes from a -D; check that it has the value which the application gives it";
+}
+
 bool check_subscript(Lint& lint, const FunctionDecl& function, const Access& access,
                      const ArraySubscriptExpr& subscript) {
     auto& functions = lint.shared<Functions>();
@@ -55,7 +83,12 @@ bool check_subscript(Lint& lint, const FunctionDecl& function, const Access& acc
     const std::string cause = fmt::format("the index {} {}, and the array has {}", constant ? "is" : "reaches", index,
                                           counted(static_cast<std::size_t>(length), "element"));
     const SourceLocation bracket = subscript.getRBracketLoc();
-    report(lint, access, bracket.isMacroID() ? bracket : subscript.getBeginLoc(), cause, declaration_of(array));
+    const SourceLocation location = bracket.isMacroID() ? bracket : subscript.getBeginLoc();
+    const ValueDecl* declaration = declaration_of(array);
+    if (has_length_from_option(declaration, lint.parse()))
+        report_short_member(lint, access, location, cause, *declaration);
+    else
+        report(lint, access, location, cause, declaration);
     return true;
 }
 
