@@ -41,6 +41,9 @@ foreach(target IN ITEMS clport_model clport_input clport_engine clport_output cl
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 target_compile_options(clport-analyzer PRIVATE $<$<CONFIG:Release>:-O2>)
+# GCC sees a null pointer inside Clang's own lazy lists of base classes.
+file(GLOB layout_sources analyzer/layout/*.cpp)
+set_source_files_properties(${layout_sources} PROPERTIES COMPILE_OPTIONS -Wno-nonnull)
 
 add_dependencies(clport clport-analyzer clport-device clport-record)
 
