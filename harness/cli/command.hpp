@@ -33,7 +33,7 @@ public:
               const std::function<void(const std::string&)>& take);
     /// As `each`, for an option whose value may be left out; `take` then gets an empty one.
     void optional_value(const std::string& names, const std::string& value_name, const std::string& help,
- const std::function<void(const std::string&)>& take);
+                        const std::function<void(const std::string&)>& take);
     void positional(const std::string& name, Strings& values, const std::string& help);
 
 private:

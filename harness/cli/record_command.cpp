@@ -35,7 +35,8 @@ Action declare(Arguments& arguments) {
     return [request] { return run_record(*request); };
 }
 
-const CommandRegistration record_command("record", "Run an application, and write its programs and launches as a project",
+const CommandRegistration record_command("record",
+                                         "Run an application, and write its programs and launches as a project",
                                          {"clport record -o recorded -- ./simulate --steps 10",
                                           "clport record -o recorded --kernel 'blur_*' -- python3 app.py"},
                                          declare);

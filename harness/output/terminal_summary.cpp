@@ -1,5 +1,7 @@
 #include "output/terminal.hpp"
 
+#include "output/verdict.hpp"
+
 #include <fmt/format.h>
 
 #include <set>
@@ -8,8 +10,7 @@ namespace clport {
 namespace {
 
 bool is_unconfigured(const Check& check) {
-    return check.status == Status::error &&
-           std::ranges::count(check.findings, "needs-configuration", &Finding::rule) > 0;
+    return grade_of(check) == Grade::unconfigured;
 }
 
 std::string counts_of(const Results& results, Stage stage) {
@@ -55,20 +56,8 @@ void print_never(const Results& results, Stage stage, std::string_view done, std
 }
 
 void print_unpaired(const Results& results, std::FILE* out) {
-    std::set<std::string> names;
-    for (const Check& check : results.checks) {
-        for (const LayoutReport& layout : check.layouts) {
-            if (layout.verdict == "unpaired")
-                names.insert(layout.name);
-        }
-    }
-    Strings shown(names.begin(), names.end());
-    if (shown.size() > 8) {
-        shown.resize(8);
-        shown.push_back(fmt::format("{} more", names.size() - 8));
-    }
-    if (!shown.empty())
-        fmt::print(out, "unpaired, so never compared with a host's struct: {}\n", one_line(in_prose(shown)));
+    if (const Strings names = unpaired_structs(results); !names.empty())
+        fmt::print(out, "unpaired, so never compared with a host's struct: {}\n", one_line(some_of(names)));
 }
 
 /// Says on which ABIs and targets a struct was not compared, and what was assumed of the host's files.

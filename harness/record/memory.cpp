@@ -53,7 +53,8 @@ CapturedMemory describe_memory(cl_mem handle) {
 
 CapturedSampler describe_sampler(cl_sampler handle) {
     const auto get = [&](cl_sampler_info name) { return query<cl_uint>(driver.clGetSamplerInfo, handle, name); };
-    return {get(CL_SAMPLER_NORMALIZED_COORDS) != CL_FALSE, get(CL_SAMPLER_ADDRESSING_MODE), get(CL_SAMPLER_FILTER_MODE)};
+    return {get(CL_SAMPLER_NORMALIZED_COORDS) != CL_FALSE, get(CL_SAMPLER_ADDRESSING_MODE),
+            get(CL_SAMPLER_FILTER_MODE)};
 }
 
 } // namespace

@@ -74,7 +74,8 @@ void Capture::store(const CaptureSettings& settings) const {
 }
 
 void Capture::store(CapturedProgram& program) const {
-    program.id = hash_of(encode(Json::array({program.units, program.link_options, program.is_part, program.made_from})));
+    program.id =
+        hash_of(encode(Json::array({program.units, program.link_options, program.is_part, program.made_from})));
     if (const fs::path file = folder_ / (program.id + ".program"); !fs::exists(file))
         save(file, encode(program));
 }

@@ -58,7 +58,11 @@ private:
         expand("", operand, 0, expansions);
         for (std::string& text : expansions) {
             std::replace_if(
-                text.begin(), text.end(), [](char c) { return contains("\"<>(),", {&c, 1}); }, '\n');
+                text.begin(), text.end(),
+                [](char c) {
+                    return contains("\"<>(),", {&c, 1});
+                },
+                '\n');
             for (const std::string_view name : lines(text))
                 follow(std::string(trim(name)), own_folder);
         }

@@ -26,10 +26,11 @@ bool resolve(const Finding& clash, const LaidOutProgram& laid_out, Joining& join
     const auto unit = laid_out.unit_of.find(clash.place.file);
     if (unit == laid_out.unit_of.end())
         return joining.read_once.insert(clash.place.file).second;
-    const std::string name = contains(clash.message, "typedef") ? name_at(clash.place, laid_out.program)
-                                                                : clashing_name(clash.message);
+    const std::string name =
+        contains(clash.message, "typedef") ? name_at(clash.place, laid_out.program) : clashing_name(clash.message);
     // Unless it is the unit's own, a function of conflicting type is linked, and renaming would leave it undefined.
-    const bool is_linked = contains(clash.message, "conflicting") && !contains(line_at(clash.place, laid_out.program), "static");
+    const bool is_linked =
+        contains(clash.message, "conflicting") && !contains(line_at(clash.place, laid_out.program), "static");
     return !name.empty() && !is_linked && joining.renamed[unit->second].insert(name).second;
 }
 
@@ -38,11 +39,12 @@ bool resolve(const Finding& clash, const LaidOutProgram& laid_out, Joining& join
 RecordedProgram lay_out_joined(const CapturedProgram& captured, const UserFiles& user_files, Inspector& inspector) {
     for (Joining joining;;) {
         LaidOutProgram laid_out = lay_out(captured, user_files, joining);
-        const auto clashes = captured.units.size() > 1 ? inspector.clashes(laid_out.program, captured.device)
-                                                       : std::vector<Finding>();
+        const auto clashes =
+            captured.units.size() > 1 ? inspector.clashes(laid_out.program, captured.device) : std::vector<Finding>();
         if (clashes.empty())
             return std::move(laid_out.program);
-        if (std::ranges::count_if(clashes, [&](const Finding& clash) { return resolve(clash, laid_out, joining); }) == 0)
+        if (std::ranges::count_if(clashes, [&](const Finding& clash) { return resolve(clash, laid_out, joining); }) ==
+            0)
             throw InputError("its separately compiled sources cannot be joined into one: " + clashes.front().message);
     }
 }

@@ -62,8 +62,9 @@ public:
 
 private:
     bool leads_to_header(const std::string& path) const {
-        return !path.empty() &&
-               std::ranges::any_of(headers_, [&](const std::string& header) { return is_within(header, normal_path(path)); });
+        return !path.empty() && std::ranges::any_of(headers_, [&](const std::string& header) {
+            return is_within(header, normal_path(path));
+        });
     }
 
     /// Headers keep their places relative to each other, under the nearest folder that holds them all.
@@ -129,7 +130,8 @@ private:
     }
 
     void add_source(std::size_t unit, const std::string& default_name, SourcePiece piece) {
-        const fs::path wanted = piece.origin.empty() ? default_name : plain_name(fs::path(piece.origin).filename().string());
+        const fs::path wanted =
+            piece.origin.empty() ? default_name : plain_name(fs::path(piece.origin).filename().string());
         const std::string name = unique_name(wanted.stem().string(), stems_) + wanted.extension().string();
         result_.program.files[name] = made_movable(std::move(piece));
         result_.program.sources.push_back(name);
@@ -138,7 +140,8 @@ private:
 
     std::string movable_macro(const std::string& option) const {
         const std::string path = absolute_value(option);
-        return leads_to_header(path) ? replace_all(option, path, copy_of(path) + (path.ends_with('/') ? "/" : "")) : option;
+        return leads_to_header(path) ? replace_all(option, path, copy_of(path) + (path.ends_with('/') ? "/" : ""))
+                                     : option;
     }
 
     bool is_common(const std::string& macro) const {

@@ -83,7 +83,8 @@ UserFiles::UserFiles(const std::vector<CapturedProgram>& programs, const Strings
 void UserFiles::search(const fs::path& root) {
     std::deque<fs::path> pending{root};
     std::error_code error;
-    for (std::size_t entries = 0; !pending.empty() && entries < max_entries_under_root; pending.pop_front(), ++entries) {
+    for (std::size_t entries = 0; !pending.empty() && entries < max_entries_under_root;
+         pending.pop_front(), ++entries) {
         const fs::path path = pending.front();
         if (!visited_.insert(path).second)
             continue;
@@ -104,7 +105,8 @@ void UserFiles::search(const fs::path& root) {
 void UserFiles::consider(const fs::path& file) {
     std::error_code unreadable;
     const std::uintmax_t size = fs::file_size(file, unreadable);
-    if (size > max_file_size || bytes_read_ > max_bytes_read || !(has_source_extension(file) || source_sizes_.contains(size)))
+    if (size > max_file_size || bytes_read_ > max_bytes_read ||
+        !(has_source_extension(file) || source_sizes_.contains(size)))
         return;
     bytes_read_ += size;
     try {

@@ -4,9 +4,9 @@ import re
 import subprocess
 
 import pytest
-from kernels import CLEAN, LITERAL
 
 from harness import PROGRAM
+from kernels import CLEAN, LITERAL
 
 COMMANDS = "check lint layout build run fix report devices targets list explain init doctor record"
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pytest
-from cases import statuses
 
+from cases import statuses
 from harness import missing
 
 KERNEL = "kernel void add(global int3* y, int3 by, local int* unused) { y[get_global_id(0)] += by; }\n"

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from cases import launch, run_case, run_table, statuses
 
 BODY = "{ tag = 1, at = [1, 2, 3], inner = { n = 5, steps = [0, 2] } }"

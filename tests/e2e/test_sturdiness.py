@@ -5,10 +5,10 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from kernels import CLEAN, ENDLESS, LITERAL, TWICE_CASE
 from processes import eventually, marked, new_mark
 
 from harness import BUILD, PROGRAM
+from kernels import CLEAN, ENDLESS, LITERAL, TWICE_CASE
 
 MOCK = {"OCL_ICD_VENDORS": str(BUILD / "tests/libclport-mock-icd.so"), "MOCK_ICD_DRIVER": "libpocl.so.2"}
 

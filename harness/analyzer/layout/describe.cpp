@@ -200,7 +200,8 @@ std::string qualified_name(const NamedDecl& declaration) {
 
 std::vector<const TypedefNameDecl*> typedefs_of(QualType type) {
     std::vector<const TypedefNameDecl*> aliases;
-    for (const auto* alias = type->getAs<TypedefType>(); alias != nullptr; alias = alias->desugar()->getAs<TypedefType>())
+    for (const auto* alias = type->getAs<TypedefType>(); alias != nullptr;
+         alias = alias->desugar()->getAs<TypedefType>())
         aliases.push_back(alias->getDecl());
     return aliases;
 }

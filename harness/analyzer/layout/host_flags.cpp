@@ -12,16 +12,11 @@ namespace {
 
 /// By the compiler's flag, the same for `clang -cc1`.
 const std::map<std::string, Strings> allowed_flags{
-    {"-fshort-enums", {"-fshort-enums"}},
-    {"-fpack-struct", {"-fpack-struct=1"}},
-    {"-fpack-struct=1", {"-fpack-struct=1"}},
-    {"-fpack-struct=2", {"-fpack-struct=2"}},
-    {"-fpack-struct=4", {"-fpack-struct=4"}},
-    {"-fpack-struct=8", {"-fpack-struct=8"}},
-    {"-fpack-struct=16", {"-fpack-struct=16"}},
-    {"-fshort-wchar", {"-fwchar-type=short", "-fno-signed-wchar"}},
-    {"-fms-extensions", {"-fms-extensions"}},
-    {"-mms-bitfields", {"-mms-bitfields"}},
+    {"-fshort-enums", {"-fshort-enums"}},       {"-fpack-struct", {"-fpack-struct=1"}},
+    {"-fpack-struct=1", {"-fpack-struct=1"}},   {"-fpack-struct=2", {"-fpack-struct=2"}},
+    {"-fpack-struct=4", {"-fpack-struct=4"}},   {"-fpack-struct=8", {"-fpack-struct=8"}},
+    {"-fpack-struct=16", {"-fpack-struct=16"}}, {"-fshort-wchar", {"-fwchar-type=short", "-fno-signed-wchar"}},
+    {"-fms-extensions", {"-fms-extensions"}},   {"-mms-bitfields", {"-mms-bitfields"}},
     {"-malign-double", {"-malign-double"}},
 };
 

@@ -53,9 +53,9 @@ std::vector<Finding> unshareable_findings(const Layout& device) {
         const auto obstacle = obstacles.find(field->kind);
         if (obstacle != obstacles.end() && !field->is_opaque) {
             const std::string what = field->kind == TypeKind::pointer ? "a pointer" : "of type " + field->type;
-            findings.push_back(finding_at(
-                struct_name(device), field,
-                fmt::format("is {}, which host and device cannot share: {}", what, obstacle->second.cause)));
+            findings.push_back(
+                finding_at(struct_name(device), field,
+                           fmt::format("is {}, which host and device cannot share: {}", what, obstacle->second.cause)));
             findings.back().hint = obstacle->second.remedy;
         }
         return !field->is_opaque;
