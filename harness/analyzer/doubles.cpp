@@ -1,6 +1,6 @@
 #include "analyzer/doubles.hpp"
 
-#include <set>
+#include "analyzer/feature_uses.hpp"
 
 namespace clport {
 namespace {
@@ -62,12 +62,7 @@ bool is_beyond_float(llvm::APFloat value) {
 }
 
 bool MissingDoubles::are_throughout(const Lint& lint) const {
-    std::set<std::pair<std::string, int>> lines;
-    for (const SourceLocation use : uses) {
-        const Place place = lint.parse().place_of_use(use);
-        lines.emplace(place.file, place.line);
-    }
-    return lines.size() >= lines_that_are_throughout;
+    return line_count(lint, uses) >= lines_that_are_throughout;
 }
 
 } // namespace clport

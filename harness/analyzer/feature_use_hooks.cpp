@@ -140,6 +140,13 @@ void check_type(Lint& lint, const TypeLoc& written) {
     }
 }
 
+/// Doubles that the host passes are no slip.
+void check_parameter(Lint& lint, const ParmVarDecl& parameter) {
+    const QualType value(parameter.getType()->getPointeeOrArrayElementType(), 0);
+    if (is_double(value) && is_kernel(*lint.function()) && !lint.has("cl_khr_fp64"))
+        lint.shared<FeatureUses>().add("cl_khr_fp64", parameter.getTypeSpecStartLoc(), "double").is_demanded = true;
+}
+
 /// Clang's header declares these whatever the target has. Fences may use the orders in any case.
 void check_atomic(Lint& lint, const CallExpr& call) {
     static const std::map<std::string_view, std::string> needs{
@@ -170,6 +177,7 @@ std::vector<Hook> feature_use_hooks() {
             on(check_narrow_atomic),
             on_diagnostics({diag::warn_pragma_unsupported_extension, diag::warn_pragma_unknown_extension}, keep_pragma),
             on(check_type),
+            on(check_parameter),
             on(check_atomic)};
 }
 

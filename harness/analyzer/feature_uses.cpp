@@ -3,6 +3,8 @@
 #include "analyzer/doubles.hpp"
 #include "analyzer/errors/root_errors.hpp"
 
+#include <set>
+
 namespace clport {
 
 FeatureUses::Feature& FeatureUses::add(const std::string& requirement, clang::SourceLocation location,
@@ -31,6 +33,15 @@ std::string atomics_extension(const Lint& lint, std::string_view function, clang
     const char* extension =
         contains(extended, function) ? "cl_khr_int64_extended_atomics" : "cl_khr_int64_base_atomics";
     return lint.has(extension) ? "" : extension;
+}
+
+std::size_t line_count(const Lint& lint, const std::vector<clang::SourceLocation>& uses) {
+    std::set<std::pair<std::string, int>> lines;
+    for (const clang::SourceLocation use : uses) {
+        const Place place = lint.parse().place_of_use(use);
+        lines.emplace(place.file, place.line);
+    }
+    return lines.size();
 }
 
 std::string requires_line(const Lint& lint, const Strings& requirements) {

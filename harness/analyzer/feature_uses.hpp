@@ -37,6 +37,9 @@ std::string atomics_extension(const Lint& lint, std::string_view function, clang
 /// The checks that fill FeatureUses.
 std::vector<Hook> feature_use_hooks();
 
+/// The number of lines on which these tokens, or the macros that give them, are used.
+std::size_t line_count(const Lint& lint, const std::vector<clang::SourceLocation>& uses);
+
 /// The line of clport.toml that asks for these, after those that the program has.
 std::string requires_line(const Lint& lint, const Strings& requirements);
 

@@ -7,6 +7,7 @@
 
 #include <clang/AST/DeclCXX.h>
 
+#include <array>
 #include <utility>
 
 namespace clport {

@@ -4,6 +4,7 @@
 #include "analyzer/written_text.hpp"
 
 #include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
 namespace clport {

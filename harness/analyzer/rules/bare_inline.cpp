@@ -14,7 +14,8 @@ void check(Lint& lint, const FunctionDecl& function) {
         function.isInlineDefinitionExternallyVisible())
         return;
     lint.rely_on_callers();
-    if (!function.isUsed())
+    // OpenCL C 1.1 refuses `static`, and Clang then goes on as if it were not there.
+    if (!function.isUsed() || (lint.parse().first_error() != nullptr && !lint.has_version(120)))
         return;
     const Parse& parse = lint.parse();
     // A macro that says `inline` is the one place to mend.

@@ -3,8 +3,6 @@
 
 #include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
-#include <set>
-
 namespace clport {
 namespace {
 
@@ -16,12 +14,10 @@ constexpr std::size_t lines_that_are_throughout = 3;
 
 /// A program that cannot do without the feature, as against one that has slipped.
 bool is_throughout(const Lint& lint, const Feature& feature) {
-    std::set<std::pair<std::string, int>> lines;
-    for (const FeatureUses::Use& use : feature.uses) {
-        const Place place = lint.parse().place_of_use(use.location);
-        lines.emplace(place.file, place.line);
-    }
-    return feature.is_demanded || lines.size() >= lines_that_are_throughout;
+    std::vector<SourceLocation> uses;
+    for (const FeatureUses::Use& use : feature.uses)
+        uses.push_back(use.location);
+    return feature.is_demanded || line_count(lint, uses) >= lines_that_are_throughout;
 }
 
 std::string in_words(const std::string& requirement) {

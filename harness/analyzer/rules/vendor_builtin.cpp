@@ -80,13 +80,25 @@ void leave_unchecked(Lint& lint, const std::string& name) {
                                               name);
 }
 
+/// Blames the name on those of these extensions that the target lacks. False if it has them all.
+bool blame_lacking(Lint& lint, const Strings& extensions, SourceLocation location, const std::string& name) {
+    bool lacks_one = false;
+    for (const std::string& extension : extensions) {
+        if (has_feature(lint.target(), extension) == false) {
+            lint.shared<FeatureUses>().add(extension, location, name).is_demanded = true;
+            lacks_one = true;
+        }
+    }
+    return lacks_one;
+}
+
 bool check_prefixed_name(Lint& lint, const ClangDiagnostic& error, const std::string& name) {
     const Target& target = lint.target();
     const bool may_have_it = is_of_vendor(target, vendor_of(name)) || (!target.vendor && !target.extensions);
     if (const std::string extension = extension_of(name);
         may_have_it && (extension.empty() || has_feature(target, extension) != false))
         leave_unchecked(lint, name);
-    else
+    else if (!extension.empty() || !blame_lacking(lint, enabled_unknown_extensions(lint), error.location, name))
         report(lint, error.location, name, Severity::error);
     return true;
 }
@@ -100,14 +112,7 @@ bool check_plain_name(Lint& lint, const ClangDiagnostic& error, const std::strin
     const Strings enabled = enabled_unknown_extensions(lint);
     if (enabled.empty() && !is_in_vendor_branch(lint, error.location))
         return false;
-    bool lacks_one = false;
-    for (const std::string& extension : enabled) {
-        if (has_feature(lint.target(), extension) == false) {
-            lint.shared<FeatureUses>().add(extension, error.location, name).is_demanded = true;
-            lacks_one = true;
-        }
-    }
-    if (!lacks_one)
+    if (!blame_lacking(lint, enabled, error.location, name))
         leave_unchecked(lint, name);
     return true;
 }
