@@ -16,7 +16,8 @@ void keep_argument(ClangDiagnostic& kept, const clang::Diagnostic& diagnostic, u
         kept.names.push_back(diagnostic.getArgStdStr(index));
         break;
     case Engine::ak_c_string:
-        kept.names.emplace_back(diagnostic.getArgCStr(index));
+        if (const char* text = diagnostic.getArgCStr(index))
+            kept.names.emplace_back(text);
         break;
     case Engine::ak_identifierinfo:
         if (const clang::IdentifierInfo* identifier = diagnostic.getArgIdentifier(index))
@@ -26,7 +27,9 @@ void keep_argument(ClangDiagnostic& kept, const clang::Diagnostic& diagnostic, u
         kept.names.push_back(clang::DeclarationName::getFromOpaqueInteger(diagnostic.getRawArg(index)).getAsString());
         break;
     case Engine::ak_nameddecl:
-        kept.names.push_back(reinterpret_cast<const clang::NamedDecl*>(diagnostic.getRawArg(index))->getNameAsString());
+        // An argument that the message does not use may be null.
+        if (const auto* declaration = reinterpret_cast<const clang::NamedDecl*>(diagnostic.getRawArg(index)))
+            kept.names.push_back(declaration->getNameAsString());
         break;
     case Engine::ak_qualtype:
         kept.types.push_back(clang::QualType::getFromOpaquePtr(reinterpret_cast<void*>(diagnostic.getRawArg(index))));

@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <link.h>
 
 #include <filesystem>
 
@@ -114,6 +115,15 @@ std::string why_no_platform(const std::string& library) {
     return library + " loads, but offers no platform";
 }
 
+/// The one file behind all of a loaded library's names.
+std::string real_file(const std::string& library) {
+    link_map* loaded = nullptr;
+    void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    if (handle == nullptr || dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0)
+        return library;
+    return std::filesystem::weakly_canonical(loaded->l_name);
+}
+
 const Strings language_versions{"1.0", "1.1", "1.2", "2.0", "3.0"};
 const Strings vendor_macros{"__NV_CL_C_VERSION", "__AMD__", "__AMDGCN__", "__APPLE__"};
 const Strings feature_macros{"__opencl_c_atomic_order_acq_rel",
@@ -159,6 +169,7 @@ std::vector<Device> describe_devices(const std::string& library) {
         names.push_back(cleaned(name));
         for (const cl::Device& handle : devices_of(platform)) {
             devices.push_back(describe(handle, names.back(), address));
+            devices.back().driver.library = real_file(library);
             ++address.device;
         }
     }

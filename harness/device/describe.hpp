@@ -4,7 +4,8 @@
 
 namespace clport {
 
-/// The devices that the loaded driver reports, without ids. Throws, with the cause, where there are none.
+/// The devices that the loaded driver reports, without ids, and with the library's real file as their
+/// driver. Throws, with the cause, where there are none.
 std::vector<Device> describe_devices(const std::string& library);
 
 /// The path of the ICD loader in this process.

@@ -10,6 +10,14 @@
 namespace clport {
 namespace {
 
+/// NVIDIA's compiler keeps -Werror for every later build in its process, so strict builds get a worker of their own.
+Driver strict_driver(const Device& device) {
+    Driver driver = device.driver;
+    if (device.id.starts_with("nvidia"))
+        driver.name += "-strict";
+    return driver;
+}
+
 bool has_error(const std::vector<Finding>& findings) {
     return std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
 }
@@ -47,15 +55,16 @@ std::vector<Finding> single_cause(const Compilation& compilation, Workbench& ben
 void build_stage(const Job& job, Workbench& bench, Check& check) {
     const Compilation compilation = compile_for(*job.program, *job.target);
     const DriverProgram program = driver_program(compilation, *job.device, bench.scratch());
-    const auto build = [&](const std::string& more_options) -> BuildAnswer {
+    const auto build = [&](const Driver& driver, const std::string& more_options) -> BuildAnswer {
         DeviceBuild request = program.build;
         request.options = trim(request.options + more_options);
-        return bench.device_worker(job.device->driver).call("build", request, bench.settings().timeout);
+        return bench.device_worker(driver).call("build", request, bench.settings().timeout);
     };
 
     // PoCL's cache would replay the log of any earlier source with the same tokens.
-    const BuildAnswer strict = build(" -Werror -DCLPORT_SOURCE_" + hash_of(program.build.text));
-    const BuildAnswer lenient = strict.error.empty() ? strict : build("");
+    const BuildAnswer strict =
+        build(strict_driver(*job.device), " -Werror -DCLPORT_SOURCE_" + hash_of(program.build.text));
+    const BuildAnswer lenient = strict.error.empty() ? strict : build(job.device->driver, "");
     if (!lenient.error.empty()) {
         check.log = lenient.log;
         check.findings = single_cause(compilation, bench);

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <future>
+#include <set>
 
 namespace clport {
 namespace {
@@ -52,10 +53,15 @@ std::vector<Device> enumerate(const std::vector<Driver>& drivers, double timeout
         answers.push_back(
             std::async(std::launch::async, [&] { return ask(driver, "devices", driver.library, seconds); }));
     std::vector<Device> devices;
+    std::set<std::string> libraries;
     for (std::size_t i = 0; i < drivers.size(); ++i) {
         try {
-            for (const Json& device : answers[i].get())
-                devices.emplace_back(device.get<Device>()).driver = drivers[i];
+            const std::vector<Device> offered = answers[i].get();
+            // A driver is often registered twice, under two names of its library.
+            if (!libraries.insert(offered.front().driver.library).second)
+                continue;
+            for (const Device& device : offered)
+                devices.emplace_back(device).driver = drivers[i];
         } catch (const WorkerFailure& failure) {
             problems.push_back(problem_of(drivers[i], failure));
         }

@@ -139,7 +139,7 @@ private:
         if (field && field->key == Key::type && field->value.starts_with("CL_DEVICE_TYPE_")) {
             fields_.emplace_back();
             in_amd_device_ = true;
-        } else if (field || (field = match(line, raw_labels))) {
+        } else if (field = field ? field : match(line, raw_labels); field) {
             if (field->key == Key::name || field->key == Key::next_device) {
                 fields_.emplace_back();
                 in_amd_device_ = false;

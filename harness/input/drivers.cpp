@@ -78,7 +78,7 @@ bool is_from(const Driver& driver, std::string_view project) {
 }
 
 std::string oclgrind_library() {
-    const std::string name = "liboclgrind-rt-icd.so";
+    std::string name = "liboclgrind-rt-icd.so";
     for (const fs::path folder : {"/usr/lib/oclgrind", "/usr/local/lib/oclgrind", "/usr/local/lib"}) {
         if (file_exists(folder / name))
             return folder / name;

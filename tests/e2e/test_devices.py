@@ -68,6 +68,10 @@ def test_icd_adds_a_file_or_a_library(clport, pocl, no_drivers):
     assert clport("devices", "--icd", "typo.icd").status == 2
 
 
+def test_a_driver_that_is_registered_twice_gives_its_devices_once(clport, pocl):
+    assert list(devices(clport, "--icd", "libpocl.so.2", "--device", pocl)[1]) == ["pocl-cpu"]
+
+
 def test_without_a_device_a_clean_program_is_no_success(clport, no_drivers):
     clport.write("twice.cl", CLEAN)
     outcome = clport("check")

@@ -220,6 +220,12 @@ def test_a_file_that_cannot_be_read_is_bad_input(clport, file, content, cause):
     assert (outcome.status, file in outcome.err, cause in outcome.err) == (2, True, True)
 
 
+def test_a_base_that_cannot_be_initialised_does_not_stop_the_comparison(clport):
+    bases = "struct A { A(int); }; struct B : A { B() {} }; struct C : A { using A::A; }; struct D : C { D() {} };"
+    clport.write("host.h", bases + "struct S { int n; float x; };")
+    assert project(clport, 'host = "host.h"').status == 0
+
+
 def test_host_options_can_change_the_layout(clport):
     clport.write("host.h", "enum E { A }; struct S { enum E n; float x; };")
     assert project(clport, 'host = "host.h"\nhost_options = "-O2 -std=c11"').status == 0

@@ -99,6 +99,8 @@ HostFlags host_flags(const HostQuestion& question, Dependencies& dependencies) {
         question.compile_commands.empty() ? nearest_database(question.file, dependencies) : question.compile_commands;
     if (!database.empty())
         add_recorded_flags(flags, database, question.file, dependencies);
+    // CMake's precompiled header only makes the real build faster, and would make this parse much slower.
+    std::erase_if(flags.forced_includes, [](const fs::path& file) { return file.stem() == "cmake_pch"; });
     add_flags(flags, question.options, question.folder);
     return flags;
 }
