@@ -27,7 +27,7 @@ std::vector<Entry> entries_of(const Draft& draft) {
 std::string list_line(std::string_view key, const Strings& items) {
     if (items.empty())
         return "";
-    if (const std::string line = fmt::format("{} = {}\n", key, toml_strings(items)); line.size() <= 100)
+    if (std::string line = fmt::format("{} = {}\n", key, toml_strings(items)); line.size() <= 100)
         return line;
     std::string text = fmt::format("{} = [\n", key);
     for (const std::string& item : items)

@@ -1,0 +1,4 @@
+struct Settings {
+    float gain;
+    int first;
+};
