@@ -135,11 +135,12 @@ private:
             return false;
 
         const bool was_in_amd_device = in_amd_device_;
-        auto field = match(line, plain_labels);
-        if (field && field->key == Key::type && field->value.starts_with("CL_DEVICE_TYPE_")) {
+        const auto plain = match(line, plain_labels);
+        auto field = plain ? plain : match(line, raw_labels);
+        if (plain && plain->key == Key::type && plain->value.starts_with("CL_DEVICE_TYPE_")) {
             fields_.emplace_back();
             in_amd_device_ = true;
-        } else if (field = field ? field : match(line, raw_labels); field) {
+        } else if (field) {
             if (field->key == Key::name || field->key == Key::next_device) {
                 fields_.emplace_back();
                 in_amd_device_ = false;

@@ -29,6 +29,7 @@ std::vector<std::uint64_t> sizes(const std::vector<Literal>& literals, const Sco
                                                         counted(literals.size(), "dimension"), global.size()));
     }
     std::vector<std::uint64_t> found;
+    found.reserve(literals.size());
     for (const Literal& literal : literals)
         found.push_back(evaluate_size(literal, scope, fmt::format("'{}'", key), key == "offset" ? 0 : 1, max_size));
     return found;

@@ -141,7 +141,7 @@ Expected expected_from_code(const BoundCase& bound, const BoundExpectation& expe
     }
     const char* operation = is_cpp ? "cpp" : stated.reference == Reference::numpy ? "numpy" : "python";
     const SharedAnswers results = once(operation + json_text(request), [&] {
-        const auto made = std::make_shared<Answers>();
+        auto made = std::make_shared<Answers>();
         const SharedMemory inputs = inputs_of(bound);
         request["folder"] = made->folder.path().string();
         ask(bench, operation, request, std::array{inputs.descriptor()},

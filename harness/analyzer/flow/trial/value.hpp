@@ -3,6 +3,7 @@
 // The values of a trial: one for each work-item of a group.
 
 #include <clang/AST/Decl.h>
+#include <clang/AST/OperationKinds.h>
 
 #include <algorithm>
 #include <bitset>
