@@ -4,6 +4,7 @@ import os
 import subprocess
 
 import pytest
+
 from kernels import CLEAN, LITERAL
 
 TWO_FAULTS = "__kernel void k(__global float* x) {\n    x[0] *= 0.1;\n    x[1] *= 0.2;\n}\n"

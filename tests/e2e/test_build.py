@@ -1,9 +1,9 @@
 import re
 
 import pytest
-from kernels import CLEAN, LITERAL
 
 from harness import ROOT, require_driver
+from kernels import CLEAN, LITERAL
 
 
 @pytest.fixture(params=["pocl", "rusticl", "oclgrind"])

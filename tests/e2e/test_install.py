@@ -36,7 +36,9 @@ def test_prefix_needs_neither_source_nor_build_tree(prefix):
         if file.is_file():
             # Paths of C++ sources are in assertions' messages, and are never opened.
             content = re.sub(rb"[^\0]*\.[ch]pp\0", b"", file.read_bytes()) if bytes(ROOT) in file.read_bytes() else b""
-            assert bytes(ROOT) + b"/" not in content and bytes(BUILD) not in content, file
+            for folder in [BUILD, *(ROOT / name for name in ["cmake", "docs", "harness", "reports"])]:
+                # A short path, such as /clport, is also the end of share/clport.
+                assert not re.search(rb"(?<![\w}])" + re.escape(bytes(folder)), content), file
 
 
 def test_moved_prefix_is_a_cmake_package(prefix, tmp_path, pocl):

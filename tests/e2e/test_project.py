@@ -1,6 +1,7 @@
 import json
 
 import pytest
+
 from kernels import CLEAN, LITERAL
 
 ONE = ("--target", "cl1.2-min")
