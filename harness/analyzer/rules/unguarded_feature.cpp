@@ -15,6 +15,7 @@ constexpr std::size_t lines_that_are_throughout = 3;
 /// A program that cannot do without the feature, as against one that has slipped.
 bool is_throughout(const Lint& lint, const Feature& feature) {
     std::vector<SourceLocation> uses;
+    uses.reserve(feature.uses.size());
     for (const FeatureUses::Use& use : feature.uses)
         uses.push_back(use.location);
     return feature.is_demanded || line_count(lint, uses) >= lines_that_are_throughout;
