@@ -83,7 +83,7 @@ Outcome check_plan(const Plan& plan, const Settings& settings, Cache& cache, con
     results.targets = plan.targets;
     results.checks = std::move(execution.checks);
     for (const Check& check : results.checks) {
-        if (check.status == Status::skip && check.reason.starts_with(absent_device_reason))
+        if (check.status == Status::skip && check.lacks_device)
             add_once(results.absent_devices, check.reason);
     }
 

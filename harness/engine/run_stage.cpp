@@ -200,6 +200,7 @@ void run_stage(const Job& planned, Workbench& bench, Check& check) {
         if (std::ranges::count(check.findings, Severity::error, &Finding::severity) == 0)
             check.status = Status::skip;
         check.reason = skipped.what();
+        check.lacks_device = dynamic_cast<const DeviceAbsent*>(&skipped) != nullptr;
         check.run.reset();
         return;
     } catch (const ReferenceFailure& failure) {

@@ -10,9 +10,6 @@
 
 namespace clport {
 
-/// How the reason starts when a check is skipped because a device that it needs besides its own is absent.
-inline constexpr std::string_view absent_device_reason = "no device matches";
-
 void lint_stage(const Job& job, Workbench& bench, Check& check);
 void layout_stage(const Job& job, Workbench& bench, Check& check);
 void build_stage(const Job& job, Workbench& bench, Check& check);

@@ -27,6 +27,8 @@ struct Check {
     std::string on;
     Status status = Status::pass;
     std::string reason;
+    /// It is skipped because a device that it needs besides its own is absent. The results list such reasons apart.
+    bool lacks_device = false;
     double seconds = 0;
     std::vector<Finding> findings;
     /// What the driver or the worker printed.

@@ -5,7 +5,6 @@
 #include "engine/compile.hpp"
 #include "engine/devices.hpp"
 #include "engine/run/binding.hpp"
-#include "engine/stages.hpp"
 
 #include <fmt/format.h>
 
@@ -66,7 +65,7 @@ std::optional<Expected> on_other_device(const Job& job, const BoundExpectation& 
     const std::string& selector = expectation.stated->text;
     const std::vector<Device> devices = devices_matching(selector, bench.settings());
     if (devices.empty())
-        throw Skipped(fmt::format("{} '{}', which is the reference", absent_device_reason, selector));
+        throw DeviceAbsent(fmt::format("no device matches '{}', which is the reference", selector));
     const auto other = std::ranges::find_if(devices, [&](const Device& one) { return one.id != job.device->id; });
     if (other == devices.end())
         return std::nullopt;

@@ -12,6 +12,12 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// A case needs a device besides its own, and that is not installed.
+class DeviceAbsent : public Skipped {
+public:
+    using Skipped::Skipped;
+};
+
 /// A program as one device compiles it.
 struct PreparedProgram {
     Device device;
