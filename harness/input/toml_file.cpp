@@ -1,5 +1,7 @@
 #include "input/toml_file.hpp"
 
+#include "model/json.hpp"
+
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
@@ -10,9 +12,17 @@ namespace clport {
 struct TomlValue::Document {
     fs::path file;
     toml::table table;
+    /// Whether bytes that are not UTF-8 were replaced, which does no harm in a comment.
+    bool has_replacements = false;
 };
 
 namespace {
+
+constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
+
+std::string as_utf8(std::string_view text) {
+    return Json::parse(json_text(text)).get<std::string>();
+}
 
 const toml::node& node_of(const void* pointer) {
     return *static_cast<const toml::node*>(pointer);
@@ -32,8 +42,9 @@ TomlValue TomlValue::read(const fs::path& file) {
 }
 
 TomlValue TomlValue::parse(std::string_view text, const fs::path& file) {
+    const std::string utf8 = as_utf8(text);
     try {
-        auto document = std::make_shared<const Document>(Document{normal_path(file), toml::parse(text)});
+        auto document = std::make_shared<const Document>(Document{normal_path(file), toml::parse(utf8), utf8 != text});
         const toml::node* top = &document->table;
         return {std::move(document), top, ""};
     } catch (const toml::parse_error& error) {
@@ -84,7 +95,10 @@ bool TomlValue::is_table() const {
 
 std::string TomlValue::string() const {
     expect(is_string(), "a string in quotes");
-    return node_of(node_).as_string()->get();
+    const std::string& text = node_of(node_).as_string()->get();
+    if (document_->has_replacements && contains(text, replacement_character))
+        fail(fmt::format("the value of '{}' is not UTF-8; save the file as UTF-8", key_));
+    return text;
 }
 
 std::string TomlValue::one_of(const Strings& choices) const {
