@@ -27,7 +27,7 @@ std::vector<Finding> missing_configuration(const KernelStructs& shared, const Co
     return answer.findings;
 }
 
-Strings names_with_verdict(const Check& check, std::string_view verdict) {
+Strings names_with_verdict(const Check& check, LayoutVerdict verdict) {
     Strings names;
     for (const LayoutReport& report : check.layouts) {
         if (report.verdict == verdict)
@@ -41,7 +41,7 @@ std::string reason_of(const Check& check, const KernelStructs& shared, const Str
     if (check.layouts.empty())
         reasons.push_back(shared.error.empty() ? "no kernel shares a struct"
                                                : "the program does not parse: " + shared.error);
-    if (const Strings unpaired = names_with_verdict(check, "unpaired"); !unpaired.empty())
+    if (const Strings unpaired = names_with_verdict(check, LayoutVerdict::unpaired); !unpaired.empty())
         reasons.push_back("unpaired: " + in_prose(unpaired));
     for (const LayoutReport& report : check.layouts) {
         if (!report.reason.empty())
@@ -55,13 +55,14 @@ std::string reason_of(const Check& check, const KernelStructs& shared, const Str
 /// stage reads the host's files.
 Status status_of(const Check& check, const KernelStructs& shared, const ProbeOutcome& probe) {
     const auto host_is_unknown = [](const LayoutReport& report) {
-        return report.verdict == "unchecked" && !report.sides.empty();
+        return report.verdict == LayoutVerdict::unchecked && !report.sides.empty();
     };
     const bool is_past_a_limit = shared.error.empty() && std::ranges::any_of(shared.structs, has_problem);
     if (std::ranges::any_of(check.layouts, host_is_unknown) || is_past_a_limit ||
         (!probe.failure.empty() && !probe.is_programs_fault))
         return Status::error;
-    return !probe.failure.empty() || names_with_verdict(check, "agrees").empty() ? Status::skip : Status::pass;
+    return !probe.failure.empty() || names_with_verdict(check, LayoutVerdict::agrees).empty() ? Status::skip
+                                                                                              : Status::pass;
 }
 
 } // namespace

@@ -49,12 +49,13 @@ struct HostDemand {
     bool operator==(const HostDemand&) const = default;
 };
 
+enum class LayoutVerdict { agrees, differs, unshareable, unpaired, unchecked };
+
 /// What the layout stage learned of one struct.
 struct LayoutReport {
     std::string name;
     std::string host_name;
-    /// "agrees", "differs", "unshareable", "unpaired" or "unchecked".
-    std::string verdict;
+    LayoutVerdict verdict = LayoutVerdict::unchecked;
     /// Where and why it is unchecked, if it is on any ABI.
     std::string reason;
     /// What had to be assumed to read the host's files.
@@ -68,6 +69,7 @@ struct LayoutReport {
     std::vector<HostDemand> demands;
 };
 
+CLPORT_DECLARE_JSON_ENUM(LayoutVerdict);
 CLPORT_DECLARE_JSON(FieldSpan);
 CLPORT_DECLARE_JSON(LayoutSide);
 CLPORT_DECLARE_JSON(LayoutReport);

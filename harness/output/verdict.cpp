@@ -204,7 +204,7 @@ Strings unpaired_structs(const Results& results) {
     std::set<std::string> names;
     for (const Check& check : results.checks) {
         for (const LayoutReport& layout : check.layouts) {
-            if (layout.verdict == "unpaired")
+            if (layout.verdict == LayoutVerdict::unpaired)
                 names.insert(layout.name);
         }
     }

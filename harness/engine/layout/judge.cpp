@@ -66,7 +66,6 @@ void judge_struct(const Pairing& pairing, const Layout* predicted, const std::st
     const Layout& device = pairing.device.layout;
     LayoutReport& report = check.layouts.emplace_back(LayoutReport{.name = struct_name(device)});
     if (!pairing.device.problem.empty()) {
-        report.verdict = "unchecked";
         report.reason = "unchecked: " + pairing.device.problem;
         return;
     }
@@ -84,11 +83,13 @@ void judge_struct(const Pairing& pairing, const Layout* predicted, const std::st
 
     std::vector<Finding> findings = pairing.is_nested ? std::vector<Finding>() : unshareable_findings(device);
     if (!findings.empty())
-        report.verdict = "unshareable";
+        report.verdict = LayoutVerdict::unshareable;
     else if (first != nullptr)
-        report.verdict = "differs";
-    else
-        report.verdict = was_compared ? "agrees" : pairing.hosts.empty() ? "unpaired" : "unchecked";
+        report.verdict = LayoutVerdict::differs;
+    else if (was_compared)
+        report.verdict = LayoutVerdict::agrees;
+    else if (pairing.hosts.empty())
+        report.verdict = LayoutVerdict::unpaired;
     if (!differences.empty())
         findings.push_back(host_finding(report.name, differences));
     if (!findings.empty()) {
@@ -108,7 +109,7 @@ void add_demands(const Pairing& pairing, const HostSide& host, LayoutReport& rep
         report.demands = host_demands(device, device, true);
     }
     for (const HostLayout& partner : pairing.hosts) {
-        if (!partner.found.problem.empty() || report.verdict == "unchecked")
+        if (!partner.found.problem.empty() || report.verdict == LayoutVerdict::unchecked)
             continue;
         // An ABI that agrees shows best which members stand for each other.
         const bool agrees = !compare_with_host(device, partner.found.layout);
