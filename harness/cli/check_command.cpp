@@ -22,14 +22,7 @@ struct CheckRequest {
     std::string asserts_file;
 };
 
-Outcome check_with_progress(const Settings& settings) {
-    Cache cache(cache_folder(settings));
-    const Plan plan = make_plan(settings, cache);
-    const ProgressLine progress;
-    return check_plan(plan, settings, cache, std::bind_front(&ProgressLine::show, &progress));
-}
-
-int run_check(const CheckRequest& request) {
+void require_outputs_writable(const CheckRequest& request) {
     check_outputs(request.outputs);
     if (!request.settings.save_outputs.empty())
         require_writable(fs::path(request.settings.save_outputs) / "output.npy");
@@ -37,9 +30,40 @@ int run_check(const CheckRequest& request) {
         require_writable(request.new_baseline);
     if (!request.asserts_file.empty())
         require_asserts_writable(request.asserts_file);
-    std::FILE* const out = request.settings.emit_asserts && request.asserts_file.empty() ? stderr : stdout;
+}
 
-    auto [results, mistakes] = check_with_progress(request.settings);
+Strings output_files(const CheckRequest& request) {
+    const auto& [results, html, junit, sarif] = request.outputs;
+    return {results, html, junit, sarif, request.new_baseline};
+}
+
+/// Where findings and the summary go: out of the way of an output that takes stdout.
+std::FILE* terminal_for(const CheckRequest& request) {
+    const bool prints_asserts = request.settings.emit_asserts && request.asserts_file.empty();
+    return prints_asserts || contains(output_files(request), "/dev/stdout") ? stderr : stdout;
+}
+
+/// In "clport lint --results blur.cl" the option takes a file that was meant as a PATH.
+void refuse_overwriting_inputs(const CheckRequest& request, const Plan& plan) {
+    for (const std::string& output : output_files(request)) {
+        if (std::error_code ignored; fs::is_regular_file(output, ignored) && is_input(output, plan))
+            throw InputError({output}, "an output would overwrite this input file");
+    }
+}
+
+Outcome check_with_progress(const CheckRequest& request) {
+    Cache cache(cache_folder(request.settings));
+    const Plan plan = make_plan(request.settings, cache);
+    refuse_overwriting_inputs(request, plan);
+    const ProgressLine progress;
+    return check_plan(plan, request.settings, cache, std::bind_front(&ProgressLine::show, &progress));
+}
+
+int run_check(const CheckRequest& request) {
+    require_outputs_writable(request);
+    std::FILE* const out = terminal_for(request);
+
+    auto [results, mistakes] = check_with_progress(request);
     results.version = version();
     results.command = command_for(request.command, request.settings);
     if (request.settings.repeats > 0 || !request.settings.transfers.empty())
@@ -60,7 +84,7 @@ int run_check(const CheckRequest& request) {
         fmt::print("{}", layout_asserts(results));
     std::fflush(stdout);
     std::ranges::for_each(mistakes, print_error);
-    return mistakes.empty() ? exit_status(results) : 2;
+    return mistakes.empty() ? exit_status(results) : exit_bad_input;
 }
 
 void declare_verdict_arguments(Arguments& arguments, CheckRequest& request) {

@@ -141,7 +141,7 @@ int run_command_line(int count, char** words) {
     refuse_extras(app, names, "command");
     if (app.get_subcommands().empty()) {
         fmt::print(stderr, "{}", app.help());
-        return 2;
+        return exit_bad_input;
     }
     const CLI::App& chosen = *app.get_subcommands().front();
     refuse_extras(chosen, option_names(chosen), "option");

@@ -15,7 +15,7 @@ int print_diagnosis(const Settings& settings) {
         if (!observation.advice.empty())
             fmt::print("      to mend: {}\n", observation.advice);
     }
-    return diagnosis.has_device ? 0 : 77;
+    return diagnosis.has_device ? exit_passed : exit_skipped;
 }
 
 const CommandRegistration doctor("doctor", "Tell why a device is missing, and what to install or set",

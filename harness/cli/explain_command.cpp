@@ -15,7 +15,7 @@ int explain_rules(const Strings& ids) {
             fmt::print("{:<28} {:<8} {}\n", id, name_of(text.severity), text.summary);
         }
     }
-    return 0;
+    return exit_passed;
 }
 
 const CommandRegistration explain("explain", "Explain a rule, with a bad and a good example",

@@ -35,10 +35,11 @@ int fix_files(const Settings& settings, bool only_prints) {
         write_files(fixes);
     std::fflush(stdout);
     if (fixes.files.empty())
-        fmt::print(stderr, "{}\n", fixes.status == 77 ? "Nothing was checked" : "There is nothing to fix safely");
+        fmt::print(stderr, "{}\n",
+                   fixes.status == exit_skipped ? "Nothing was checked" : "There is nothing to fix safely");
     if (fixes.left > 0)
         fmt::print(stderr, "{} left for you; 'clport lint' shows each\n", counted(fixes.left, "finding"));
-    if (fixes.status == 1)
+    if (fixes.status == exit_failed)
         fmt::print(stderr, "Some programs could not be linted; 'clport lint' tells why\n");
     return fixes.status;
 }

@@ -31,7 +31,7 @@ int write_project(const Strings& folders) {
         fmt::print("Its comments name the macros and headers that are still missing in {}.\n",
                    counted(open, "program"));
     fmt::print("Next: clport check{}\n", folders.empty() ? "" : " " + one_line(shell_quote(folders.front())));
-    return 0;
+    return exit_passed;
 }
 
 const CommandRegistration init("init", "Write a commented clport.toml for the kernels in a folder",

@@ -2,6 +2,7 @@
 #include "engine/checking.hpp"
 #include "model/json.hpp"
 #include "output/terminal.hpp"
+#include "output/terminal_devices.hpp"
 
 #include <fmt/format.h>
 
@@ -23,7 +24,9 @@ int list_checks(const Settings& settings, bool as_json) {
     Cache cache(cache_folder(settings));
     const Plan plan = make_plan(settings, cache);
     Json entries = Json::array();
-    for (const Job& job : plan.jobs) {
+    for (const PlannedJob& job : plan.jobs) {
+        if (job.is_witness)
+            continue;
         if (as_json)
             entries.push_back(entry_of(job));
         else
@@ -31,11 +34,10 @@ int list_checks(const Settings& settings, bool as_json) {
     }
     if (as_json)
         fmt::print("{}\n", json_text(entries, 1));
-    for (const std::string& absent : plan.devices.absent)
-        fmt::print(stderr, "clport: {}\n", one_line(absent));
+    print_remarks(plan.devices.absent);
     if (plan.jobs.empty())
-        fmt::print(stderr, "clport: there is nothing to check\n");
-    return plan.jobs.empty() || !plan.devices.absent.empty() ? 77 : 0;
+        print_remarks({"there is nothing to check"});
+    return plan.jobs.empty() || !plan.devices.absent.empty() ? exit_skipped : exit_passed;
 }
 
 const CommandRegistration list("list", "Show the checks that would run, with their ids",

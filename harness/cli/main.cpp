@@ -21,9 +21,9 @@ int main(int count, char** words) {
         return status;
     } catch (const InputError& error) {
         print_error(error);
-        return 2;
+        return exit_bad_input;
     } catch (const std::exception& error) {
         print_error(InputError(error.what()));
-        return 1;
+        return exit_failed;
     }
 }

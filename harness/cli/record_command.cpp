@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "output/terminal.hpp"
+#include "output/terminal_devices.hpp"
 #include "recording/application.hpp"
 #include "recording/record.hpp"
 
@@ -15,10 +15,9 @@ int run_record(const RecordRequest& request) {
         throw InputError("--kernel chooses launches, and --programs-only keeps none; give one of them");
     const RecordOutcome outcome = record(request);
     // Standard output is the application's alone.
-    for (const std::string& line : outcome.summary)
-        fmt::print(stderr, "clport: {}\n", one_line(line));
+    print_remarks(outcome.summary);
     const int status = end_like(outcome.wait_status);
-    return status == 0 && !outcome.has_project ? 77 : status;
+    return status == 0 && !outcome.has_project ? exit_skipped : status;
 }
 
 Action declare(Arguments& arguments) {

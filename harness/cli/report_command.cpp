@@ -42,20 +42,10 @@ Results read_merged(const Strings& files) {
     return merge(std::move(parts));
 }
 
-/// A results file need not carry the pages of its rules.
-void explain_rules(Results& results) {
-    for (const Check& check : results.checks) {
-        for (const Finding& finding : check.findings) {
-            if (!results.rules.contains(finding.rule) && contains(rule_ids(), finding.rule))
-                results.rules[finding.rule] = rule_text(finding.rule);
-        }
-    }
-}
-
 int report(const ReportRequest& request) {
     check_request(request);
     Results results = read_merged(request.files);
-    explain_rules(results);
+    add_rule_texts(results);
     const Against against{in_prose(request.against), read_merged(request.against)};
     write_outputs(results, request.outputs, request.against.empty() ? nullptr : &against);
     if (!request.outputs.html.empty()) {

@@ -3,7 +3,7 @@
 #include "input/target_file.hpp"
 #include "input/targets.hpp"
 #include "model/json.hpp"
-#include "output/terminal.hpp"
+#include "output/terminal_devices.hpp"
 
 #include <fmt/format.h>
 
@@ -23,31 +23,6 @@ Strings names_of(const std::vector<Target>& targets) {
     for (const Target& target : targets)
         names.push_back("'" + target.name + "'");
     return names;
-}
-
-std::string size_text(std::uint64_t bytes) {
-    constexpr std::uint64_t kibibyte = 1024;
-    return bytes % kibibyte == 0 ? fmt::format("{} KiB", bytes / kibibyte) : fmt::format("{} bytes", bytes);
-}
-
-void print_target(const Target& target) {
-    Strings facts{target.c_version ? "OpenCL C " + *target.c_version : "unknown language"};
-    if (target.address_bits)
-        facts.push_back(fmt::format("{}-bit", *target.address_bits));
-    if (target.profile == "embedded")
-        facts.emplace_back("embedded");
-    if (!target.extensions)
-        facts.emplace_back("unknown extensions");
-    for (const auto& [feature, word] :
-         {std::pair("cl_khr_fp64", "fp64"), std::pair("cl_khr_fp16", "fp16"), std::pair("images", "images")}) {
-        if (has_feature(target, feature) == true)
-            facts.emplace_back(word);
-    }
-    if (target.local_mem_size)
-        facts.push_back(size_text(*target.local_mem_size) + " local");
-    if (target.max_work_group_size)
-        facts.push_back(fmt::format("work-groups up to {}", *target.max_work_group_size));
-    fmt::print("{:<16} {}\n", one_line(target.name), join(facts, ", "));
 }
 
 void keep_named(std::vector<Target>& targets, const std::string& part) {
@@ -79,10 +54,9 @@ int show_targets(const Request& request) {
         append(targets, load_targets(name, fs::current_path()));
     if (wants_devices) {
         const FoundDevices found = find_devices(request.settings);
-        for (const std::string& absent : found.absent)
-            fmt::print(stderr, "clport: {}\n", one_line(absent));
+        print_remarks(found.absent);
         if (found.devices.empty() || !found.absent.empty())
-            return 77;
+            return exit_skipped;
         for (const Device& device : found.devices) {
             targets.push_back(device.target);
             add_vendor_dialect(targets.back());
@@ -96,7 +70,7 @@ int show_targets(const Request& request) {
         fmt::print("{}\n", json_text(targets, 1));
     else
         std::ranges::for_each(targets, print_target);
-    return 0;
+    return exit_passed;
 }
 
 const CommandRegistration

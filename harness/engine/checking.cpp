@@ -41,6 +41,15 @@ void point_at_origins(std::vector<Check>& checks, const Subjects& subjects, Sour
     });
 }
 
+std::vector<Check> without_witnesses(std::vector<Check> checks, const Plan& plan) {
+    std::vector<Check> asked_for;
+    for (std::size_t index = 0; index < checks.size(); ++index) {
+        if (!plan.jobs[index].is_witness)
+            asked_for.push_back(std::move(checks[index]));
+    }
+    return asked_for;
+}
+
 /// Makes every place relative, and keeps the lines around it.
 void add_excerpts(Results& results, const fs::path& root, SourceLines& sources) {
     for_each_place(results.checks, [&](Place& place) {
@@ -51,15 +60,6 @@ void add_excerpts(Results& results, const fs::path& root, SourceLines& sources) 
         for (int line = std::max(1, place.line - context_lines); line <= last; ++line)
             results.sources[place.file][std::to_string(line)] = sources.at(file, line).substr(0, longest_excerpt);
     });
-}
-
-void add_rule_texts(Results& results) {
-    for (const Check& check : results.checks) {
-        for (const Finding& finding : check.findings) {
-            if (!results.rules.contains(finding.rule) && contains(rule_ids(), finding.rule))
-                results.rules[finding.rule] = rule_text(finding.rule);
-        }
-    }
 }
 
 } // namespace
@@ -82,15 +82,16 @@ Outcome check_plan(const Plan& plan, const Settings& settings, Cache& cache, con
     results.absent_devices = plan.devices.absent;
     results.targets = plan.targets;
     results.checks = std::move(execution.checks);
-    for (const Check& check : results.checks) {
-        if (check.status == Status::skip && check.lacks_device)
-            add_once(results.absent_devices, check.reason);
-    }
 
     SourceLines sources;
     keep_truly_idle_hosts(results.checks, plan);
     give_verdicts(results.checks, plan, settings, baseline, sources);
     apply_expectations(results.checks, plan, settings);
+    results.checks = without_witnesses(std::move(results.checks), plan);
+    for (const Check& check : results.checks) {
+        if (check.status == Status::skip && check.lacks_device)
+            add_once(results.absent_devices, check.reason);
+    }
     point_at_origins(results.checks, plan.subjects, sources);
     add_excerpts(results, plan.subjects.root, sources);
     add_rule_texts(results);

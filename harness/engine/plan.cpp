@@ -1,11 +1,13 @@
 #include "engine/plan.hpp"
 
 #include "engine/fragments.hpp"
+#include "engine/selection.hpp"
 #include "input/folder_scan.hpp"
 #include "input/options.hpp"
+#include "input/source_text.hpp"
+#include "input/struct_finder.hpp"
 #include "input/targets.hpp"
 #include "model/json.hpp"
-#include "support/hash.hpp"
 
 #include <fmt/format.h>
 
@@ -17,6 +19,7 @@ using Targets = std::shared_ptr<const std::vector<Target>>;
 Strings existing_files(const Strings& paths, std::string_view option) {
     Strings files;
     for (const std::string& path : paths) {
+        refuse_stream(path);
         if (std::error_code ignored; !fs::is_regular_file(path, ignored))
             throw InputError({path}, fmt::format("{} names no file that exists", option));
         files.push_back(normal_path(path));
@@ -122,6 +125,10 @@ private:
         job.check.stage = stage;
         job.check.on = job.target->name;
         job.check.id = fmt::format("{}:{}@{}", name_of(stage), job.check.group, printable(job.check.on));
+        // A target that was saved from a device has that device's id for a name.
+        if (stage == Stage::layout && job.device &&
+            std::ranges::count(*job.program_targets, job.check.on, &Target::name) > 0)
+            job.check.id += "~2";
         plan_.jobs.push_back(std::move(job));
     }
 
@@ -198,34 +205,21 @@ private:
     std::map<std::string, int> group_uses_;
 };
 
-/// Deals the programs' files out in turn, so that all of a file's variants and cases stay together.
-void keep_shard(Plan& plan, Shard shard) {
-    std::string ids;
-    std::map<std::string, int> turns;
-    for (const PlannedJob& job : plan.jobs) {
-        ids += job.check.id + "\n";
-        turns.try_emplace(job.program->sources.back(), turns.size());
-    }
-    std::erase_if(plan.jobs, [&](const PlannedJob& job) {
-        return turns.at(job.program->sources.back()) % shard.count != shard.index - 1;
-    });
-    shard.plan = hash_of(ids);
-    plan.shard = shard;
-}
-
-void keep_only(Plan& plan, const Strings& wanted) {
-    Strings ids;
-    for (const PlannedJob& job : plan.jobs)
-        ids.push_back(job.check.id);
-    for (const std::string& id : wanted) {
-        // The check may well be one of a device that is absent, which has an exit status of its own.
-        if (!contains(ids, id) && plan.devices.absent.empty())
-            throw InputError(unknown_name("check", id, ids) + " 'clport list' shows the ids");
-    }
-    std::erase_if(plan.jobs, [&](const PlannedJob& job) { return !contains(wanted, job.check.id); });
-}
-
 } // namespace
+
+bool is_input(const fs::path& file, const Plan& plan) {
+    const auto is_it = [&](const std::string& input) {
+        std::error_code ignored;
+        return fs::equivalent(file, input, ignored);
+    };
+    const auto reads_it = [&](const Subject& subject) {
+        const Program& program = subject.program;
+        return std::ranges::any_of(program.sources, is_it) || std::ranges::any_of(program.preludes, is_it) ||
+               std::ranges::any_of(program.host.files, is_it);
+    };
+    return is_kernel_file(file) || lower(file.extension().string()) == ".toml" ||
+           std::ranges::any_of(plan.subjects.all, reads_it);
+}
 
 Plan make_plan(const Settings& settings, Cache& cache) {
     Plan plan{.subjects = find_subjects(settings.paths)};

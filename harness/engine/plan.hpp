@@ -10,6 +10,8 @@ namespace clport {
 struct PlannedJob : Job {
     /// The index of its program in `subjects.all`.
     std::size_t subject = 0;
+    /// It was not asked for, and is carried out only because another job's verdict depends on it.
+    bool is_witness = false;
 };
 
 /// The checks that a command asks for: programs and cases, crossed with targets and devices.
@@ -21,6 +23,9 @@ struct Plan {
     FoundDevices devices;
     std::optional<Shard> shard;
 };
+
+/// Whether `file` is a source or host file of the plan, or has the name of a kernel, project, case or target file.
+bool is_input(const fs::path& file, const Plan& plan);
 
 /// Runs none of a project's code. Throws InputError.
 Plan make_plan(const Settings& settings, Cache& cache);

@@ -1,59 +1,40 @@
 #include "input/folder_scan.hpp"
 
 #include "input/project.hpp"
-#include "input/source_assembly.hpp"
+#include "input/source_text.hpp"
 #include "support/glob.hpp"
 
-#include <unistd.h>
+#include <map>
 
 namespace clport {
 namespace {
 
-bool has_word(std::string_view text, std::string_view word) {
-    for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-        const std::size_t end = at + word.size();
-        if ((at == 0 || !is_identifier_character(text[at - 1])) &&
-            (end == text.size() || !is_identifier_character(text[end])))
-            return true;
+using FilesByName = std::map<fs::path, std::set<fs::path>>;
+
+/// The words of a macro's definition or use, taken apart at all that can stand around a file's name.
+Strings words_in_macro(std::string_view text) {
+    std::string spaced(text.substr(0, text.find("//")));
+    const auto is_separator = [](char c) { return contains("\"<>(),/", {&c, 1}); };
+    std::ranges::replace_if(spaced, is_separator, ' ');
+    return words(spaced);
+}
+
+/// The files that a line in `folder` may lead to. A compiler looks beside the includer first. Past that the include
+/// path is not known here, so any file of the name may be meant.
+std::set<fs::path> files_named_in(std::string_view line, const fs::path& folder, const FilesByName& files) {
+    const std::string_view operand = include_operand(line);
+    const fs::path quoted = included_name(operand);
+    const Strings names = !quoted.empty()
+                              ? Strings{quoted.filename()}
+                              : words_in_macro(operand.empty() ? directive_operand(line, "define") : operand);
+    std::set<fs::path> named;
+    for (const std::string& name : names) {
+        if (const auto found = files.find(name); found != files.end())
+            named.insert(found->second.begin(), found->second.end());
     }
-    return false;
-}
-
-bool names_struct(std::string_view text) {
-    return has_word(text, "struct") || has_word(text, "union");
-}
-
-/// Adds the file names, without folders, that a preprocessor line holds.
-void add_file_names(std::string_view line, std::set<std::string>& names) {
-    const std::string_view quoted = included_name(include_operand(line));
-    if (!quoted.empty()) {
-        names.insert(fs::path(quoted).filename());
-        return;
-    }
-    std::string spaced(line.substr(0, line.find("//")));
-    std::ranges::replace_if(
-        spaced,
-        [](char c) {
-            return contains("\"<>(),/", {&c, 1});
-        },
-        ' ');
-    for (const std::string& word : words(spaced)) {
-        if (is_kernel_file(word))
-            names.insert(word);
-    }
-}
-
-bool may_name_include(std::string_view line) {
-    return trim(line).starts_with('#') && (!include_operand(line).empty() || contains(line, "cl\"") ||
-                                           contains(line, ".cl") || contains(line, ".ocl"));
-}
-
-/// A file that cannot be read includes nothing. If it matters, the check that needs it says why.
-std::string text_or_nothing(const fs::path& file) {
-    std::error_code error;
-    const bool is_readable = fs::file_size(file, error) <= max_text_file_size && access(file.c_str(), R_OK) == 0;
-    std::string text = is_readable ? read_bytes(file) : "";
-    return text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text;
+    if (!named.empty() && operand.starts_with('"') && named.contains(normal_path(quoted, folder)))
+        return {normal_path(quoted, folder)};
+    return named;
 }
 
 } // namespace
@@ -88,70 +69,23 @@ FolderContents scan_folder(const fs::path& folder) {
 
 std::set<fs::path> included_kernel_files(const std::vector<fs::path>& files) {
     static const Strings header_extensions{".h", ".hpp", ".clh", ".inc", ".inl"};
-    std::set<std::string> names;
+    FilesByName by_name;
+    for (const fs::path& file : files) {
+        if (is_kernel_file(file))
+            by_name[file.filename()].insert(file);
+    }
+    std::set<fs::path> included;
     for (const fs::path& file : files) {
         if (!is_kernel_file(file) && !contains(header_extensions, file.extension().string()))
             continue;
         const std::string text = text_or_nothing(file);
-        std::set<std::string> own;
         for (const std::string_view line : lines(text)) {
-            if (may_name_include(line))
-                add_file_names(line, own);
+            std::set<fs::path> named = files_named_in(line, file.parent_path(), by_name);
+            named.erase(file);
+            included.merge(named);
         }
-        own.erase(file.filename());
-        names.merge(own);
-    }
-    std::set<fs::path> included;
-    for (const fs::path& file : files) {
-        if (is_kernel_file(file) && names.contains(file.filename()))
-            included.insert(file);
     }
     return included;
-}
-
-const StructFinder::Summary& StructFinder::summary_of(const fs::path& file) {
-    const auto [entry, is_new] = summaries_.try_emplace(file);
-    Summary& summary = entry->second;
-    if (!is_new)
-        return summary;
-    const std::string text = text_or_nothing(file);
-    summary.may_have_struct = names_struct(text);
-    for (const std::string_view line : lines(text)) {
-        const std::string_view operand = include_operand(line);
-        if (!included_name(operand).empty())
-            summary.includes.emplace_back(included_name(operand));
-        else if (!operand.empty())
-            summary.may_have_struct = true;
-    }
-    return summary;
-}
-
-bool StructFinder::may_have_struct(const Program& program) {
-    Options options = program.options;
-    for (const When& when : program.when) {
-        append(options.include, when.options.include);
-        append(options.macros, when.options.macros);
-    }
-    if (std::ranges::any_of(options.macros, names_struct))
-        return true;
-    Strings files = program.preludes;
-    append(files, program.sources);
-    for (std::size_t next = 0; next < files.size(); ++next) {
-        // Every folder that was met is searched, which is more than a compiler does.
-        for (std::size_t known = next; known < files.size(); ++known)
-            add_once(options.include, fs::path(files[known]).parent_path());
-        const Summary& summary = summary_of(files[next]);
-        if (summary.may_have_struct)
-            return true;
-        for (const std::string& name : summary.includes) {
-            for (const std::string& folder : options.include) {
-                std::error_code absent;
-                if (const fs::path file = fs::canonical(fs::path(folder) / name, absent); !absent)
-                    add_once(files, file);
-            }
-        }
-    }
-    return false;
 }
 
 } // namespace clport

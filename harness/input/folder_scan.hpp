@@ -2,11 +2,10 @@
 
 // What can be told of a folder's files from their names and text, with no compiler.
 
-#include "model/program.hpp"
 #include "support/files.hpp"
 
-#include <map>
 #include <set>
+#include <vector>
 
 namespace clport {
 
@@ -22,28 +21,11 @@ struct FolderContents {
     std::vector<fs::path> project_files;
 };
 
-/// Passes over hidden folders and CMake's build folders.
+/// Passes over hidden folders, links to folders and CMake's build folders.
 FolderContents scan_folder(const fs::path& folder);
 
-/// The kernel files among `files` whose name another kernel file or a header has in an #include line, or in a macro
-/// that could end up in one.
+/// The kernel files among `files` that another kernel file or a header includes, or names in a macro that could end up
+/// in an #include line.
 std::set<fs::path> included_kernel_files(const std::vector<fs::path>& files);
-
-/// Tells which programs have no struct or union at all, so that they need no layout check. In doubt it says that they
-/// have.
-class StructFinder {
-public:
-    bool may_have_struct(const Program& program);
-
-private:
-    struct Summary {
-        bool may_have_struct = false;
-        Strings includes;
-    };
-
-    const Summary& summary_of(const fs::path& file);
-
-    std::map<fs::path, Summary> summaries_;
-};
 
 } // namespace clport

@@ -1,6 +1,7 @@
 #include "input/host_side.hpp"
 
 #include "input/options.hpp"
+#include "input/source_text.hpp"
 #include "model/host_abi.hpp"
 
 namespace clport {
@@ -8,6 +9,7 @@ namespace {
 
 std::string existing_file(const TomlValue& value) {
     const fs::path file = value.existing_path();
+    refuse_stream(file);
     if (fs::is_directory(file))
         value.fail("'" + value.string() + "' is a folder; name a header or a source file");
     return file;

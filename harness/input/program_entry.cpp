@@ -13,6 +13,7 @@ namespace clport {
 namespace {
 
 constexpr std::size_t max_variants = 4096;
+constexpr std::size_t max_programs = 250'000;
 
 struct Variant {
     Strings name_parts;
@@ -180,7 +181,11 @@ void read_program_entry(const TomlValue& entry, Project& project) {
     const Program shared = read_shared(entry);
     project.left_out.insert(shared.preludes.begin(), shared.preludes.end());
     const std::vector<Variant> variants = read_variants(entry);
-    for (const Strings& sources : read_sources(entry, shared, project)) {
+    const std::vector<Strings> all_sources = read_sources(entry, shared, project);
+    if (project.programs.size() + all_sources.size() * variants.size() > max_programs)
+        entry.fail(
+            fmt::format("with their variants, the project has more than the limit of {} programs", max_programs));
+    for (const Strings& sources : all_sources) {
         for (const Variant& variant : variants) {
             Program& program = project.programs.emplace_back(shared);
             program.sources = sources;

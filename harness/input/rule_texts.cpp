@@ -48,6 +48,15 @@ RuleText rule_text(const std::string& id) {
     return text;
 }
 
+void add_rule_texts(Results& results) {
+    for (const Check& check : results.checks) {
+        for (const Finding& finding : check.findings) {
+            if (!results.rules.contains(finding.rule) && contains(rule_ids(), finding.rule))
+                results.rules[finding.rule] = rule_text(finding.rule);
+        }
+    }
+}
+
 Strings read_rule_ids(const TomlValue& table, std::string_view key) {
     for (const TomlValue& id : table.list(key)) {
         if (!contains(rule_ids(), id.string()))

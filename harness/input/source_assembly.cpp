@@ -1,7 +1,7 @@
 #include "input/source_assembly.hpp"
 
 #include "input/piglit.hpp"
-#include "support/files.hpp"
+#include "input/source_text.hpp"
 
 namespace clport {
 namespace {
@@ -54,34 +54,18 @@ std::string unwrap_raw_strings(std::string text) {
     return text;
 }
 
-std::string_view include_operand(std::string_view line) {
-    constexpr std::string_view directive = "include";
-    line = trim(line);
-    if (!line.starts_with('#'))
-        return {};
-    line = trim(line.substr(1));
-    return line.starts_with(directive) ? trim(line.substr(directive.size())) : std::string_view();
-}
-
-std::string_view included_name(std::string_view operand) {
-    if (!operand.starts_with('"') && !operand.starts_with('<'))
-        return {};
-    const std::size_t end = operand.find(operand[0] == '"' ? '"' : '>', 1);
-    return end == std::string_view::npos ? std::string_view() : operand.substr(1, end - 1);
-}
-
 Source assemble_source(const Program& program) {
     Source source;
     Strings files = program.preludes;
     append(files, program.sources);
     for (const std::string& file : files) {
+        refuse_stream(file);
         std::string text = unwrap_raw_strings(read_text(file));
         if (file.ends_with(".program_test"))
             text = piglit_source(std::move(text));
         if (!program.ignored_includes.empty())
             blank_includes(text, program.ignored_includes);
-        std::error_code not_a_plain_file;
-        const bool had_mark = fs::file_size(file, not_a_plain_file) == text.size() + byte_order_mark.size();
+        const bool had_mark = fs::file_size(file) == text.size() + byte_order_mark.size();
         append_segment(source, file, text, had_mark);
     }
     return source;

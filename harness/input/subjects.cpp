@@ -4,6 +4,7 @@
 #include "input/folder_scan.hpp"
 #include "input/options.hpp"
 #include "input/piglit.hpp"
+#include "input/source_text.hpp"
 
 #include <fmt/format.h>
 
@@ -155,6 +156,7 @@ private:
     }
 
     void note_unlisted(const fs::path& file, bool may_be_fragment) {
+        refuse_stream(file);
         owners_.insert(current_);
         unlisted_owners_.try_emplace(file, nearest_project(file));
         loose_files_.try_emplace(file, true).first->second &= may_be_fragment;

@@ -1,5 +1,6 @@
 #include "model/results.hpp"
 
+#include "model/exit_status.hpp"
 #include "model/json.hpp"
 
 #include <tuple>
@@ -8,9 +9,9 @@ namespace clport {
 
 int exit_status(const Results& results) {
     if (std::ranges::any_of(results.checks, is_failure, &Check::status))
-        return 1;
+        return exit_failed;
     const auto skipped = [](const Check& check) { return check.status == Status::skip; };
-    return !results.absent_devices.empty() || std::ranges::all_of(results.checks, skipped) ? 77 : 0;
+    return !results.absent_devices.empty() || std::ranges::all_of(results.checks, skipped) ? exit_skipped : exit_passed;
 }
 
 std::string repeat_command(const Results& results, const Check& check) {

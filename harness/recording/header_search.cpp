@@ -1,7 +1,7 @@
 #include "recording/header_search.hpp"
 
 #include "input/options.hpp"
-#include "input/source_assembly.hpp"
+#include "input/source_text.hpp"
 
 #include <map>
 #include <set>

@@ -21,9 +21,9 @@ namespace {
     throw InputError({file.string()}, fmt::format("cannot {}: {}", action, std::generic_category().message(number)));
 }
 
-void write_all(const Descriptor& out, std::string_view content, const fs::path& file) {
+void write_all(int out, std::string_view content, const fs::path& file) {
     while (!content.empty()) {
-        const ssize_t written = write(out.get(), content.data(), content.size());
+        const ssize_t written = write(out, content.data(), content.size());
         if (written < 0 && errno != EINTR)
             fail(file, "write");
         content.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
@@ -34,6 +34,12 @@ void write_all(const Descriptor& out, std::string_view content, const fs::path& 
 bool is_stream(const fs::path& file) {
     std::error_code ignored;
     return fs::is_other(file, ignored);
+}
+
+/// As /dev/stdout is under "> log". Replacing that file would lose all else that the log holds.
+bool is_standard_output(const fs::path& file) {
+    std::error_code ignored;
+    return fs::equivalent(file, "/dev/stdout", ignored);
 }
 
 /// A file beside its destination, removed unless it takes the destination's place.
@@ -58,7 +64,7 @@ public:
     PendingFile& operator=(const PendingFile&) = delete;
     ~PendingFile() { unlink(path_.c_str()); }
 
-    void write(std::string_view content) const { write_all(out_, content, name_); }
+    void write(std::string_view content) const { write_all(out_.get(), content, name_); }
 
     void replace_destination() const {
         if (struct stat old = {}; stat(destination_.c_str(), &old) == 0)
@@ -110,11 +116,13 @@ std::string read_text(const fs::path& file) {
 }
 
 void write_atomically(const fs::path& file, std::string_view content) {
+    if (is_standard_output(file))
+        return write_all(STDOUT_FILENO, content, file);
     if (is_stream(file)) {
         const Descriptor out(open(file.c_str(), O_WRONLY | O_CLOEXEC));
         if (!out)
             fail(file, "write");
-        return write_all(out, content, file);
+        return write_all(out.get(), content, file);
     }
     const PendingFile pending(file);
     pending.write(content);
@@ -122,7 +130,7 @@ void write_atomically(const fs::path& file, std::string_view content) {
 }
 
 void require_writable(const fs::path& file) {
-    if (!is_stream(file))
+    if (!is_stream(file) && !is_standard_output(file))
         PendingFile(file).write("\n");
 }
 

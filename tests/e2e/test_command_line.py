@@ -100,3 +100,18 @@ def test_a_terminal_gets_a_progress_line(clport):
     assert b"\r[1/4] lint:k.cl@cl1.2-min" in os.read(ours, 4096)
     os.close(ours)
     assert clport("lint").err == ""
+
+
+@pytest.mark.parametrize("options", ["-cl-mad-enable \N{EN DASH}DN=4", "-cl-mad-enable -DN=1 + 2"])
+def test_a_stray_word_among_the_options_is_refused(clport, options):
+    clport.write("k.cl", CLEAN)
+    outcome = clport("lint", f"--options={options}")
+    assert (outcome.status, "does not start with a plain '-'" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize("arguments", [["/dev/stdin"], ["queue"], ["k.cl", "--prelude", "/dev/stdin"]])
+def test_a_source_from_a_pipe_is_refused(clport, arguments):
+    clport.write("k.cl", CLEAN)
+    os.mkfifo(clport.write("queue/k.cl", CLEAN).with_name("pipe.cl"))
+    outcome = clport("lint", *arguments, input=LITERAL.encode())
+    assert (outcome.status, "this is a pipe" in outcome.err) == (2, True)

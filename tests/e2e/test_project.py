@@ -183,3 +183,38 @@ def test_only_picks_checks_by_id(clport):
     outcome = clport("lint", "--only", "lint:k.cl@cl1.2-max")
     assert (outcome.status, outcome.check()["on"]) == (0, "cl1.2-max")
     assert clport("lint", "--only", "lint:k.cl@nowhere").status == 2
+
+
+def test_only_gives_a_known_bad_program_the_verdict_of_the_whole_run(clport):
+    clport.write("clport.toml", '[[program]]\neach = ["k.cl"]\nexpect = ["double-literal"]\n')
+    clport.write("k.cl", LITERAL)
+    only = ("--only", "lint:k.cl@cl1.2-max")
+    assert clport("lint", *only).check()["status"] == "pass"
+    assert clport("list", "--no-devices", *only).out == "lint:k.cl@cl1.2-max\n"
+    clport.write("k.cl", CLEAN)
+    assert clport("lint", *only).check()["status"] == "fail"
+
+
+def test_a_broken_program_is_no_fragment_because_its_namesake_is(clport):
+    clport.write("a/k.cl", '#include "common.cl"\n#error see broken.cl\n' + CLEAN)
+    clport.write("a/common.cl", "")
+    clport.write("b/common.cl", CLEAN + "!")
+    clport.write("broken.cl", CLEAN + "!")
+    assert subjects(clport) == ["a/k.cl", "b/common.cl", "broken.cl"]
+
+
+def test_latin_1_is_harmless_in_a_comment_and_refused_in_a_value(clport):
+    clport.write("k.cl", LITERAL)
+    clport.write("clport.toml", b'# caf\xe9\r\n[[program]] # \xa9\r\neach = ["k.cl"] # \xe9\r\nname = "a"\r\n')
+    assert clport("lint", *ONE).check()["id"] == "lint:a:k.cl@cl1.2-min"
+    clport.write("clport.toml", b'[[program]]\neach = ["k.cl"]\nname = "caf\xe9"\n')
+    outcome = clport("lint")
+    assert outcome.status == 2
+    assert "clport.toml:3:8: error: the value of 'name' is not UTF-8" in outcome.err
+
+
+def test_ids_stay_unique_beside_a_target_that_was_saved_from_the_device(clport, pocl):
+    clport.write("k.cl", "typedef struct { int a; } S;\n__kernel void k(__global S* s) { s->a = 1; }\n")
+    assert clport("targets", "--device", pocl, "-o", "mine.toml").status == 0
+    ids = clport("list", "k.cl", "--device", pocl, "--target", "mine.toml").out.split()
+    assert len(ids) == len(set(ids)) == 4

@@ -87,6 +87,27 @@ def test_an_output_that_cannot_be_written_is_found_before_the_work(clport, optio
     assert outcome.err.startswith("k.cl/out: error: cannot write")
 
 
+@pytest.mark.parametrize("option", ["--results", "--html", "--junit", "--sarif", "--write-baseline"])
+@pytest.mark.parametrize("name", ["k.cl", "clport.toml", "params.h"])
+def test_no_output_overwrites_an_input(clport, option, name):
+    files = {"k.cl": CLEAN, "params.h": "int x;", "clport.toml": '[[program]]\neach = "k.cl"\nhost = "params.h"\n'}
+    for file, text in files.items():
+        clport.write(file, text)
+    outcome = clport("lint", option, name)
+    assert (outcome.status, "would overwrite" in outcome.err) == (2, True)
+    assert (clport.folder / name).read_text() == files[name]
+
+
+def test_an_output_to_a_redirected_stdout_keeps_the_log(clport):
+    clport.write("k.cl", CLEAN)
+    log = clport.write("log", "earlier\n")
+    with log.open("a") as out:
+        command = [PROGRAM, "lint", "--junit", "/dev/stdout"]
+        subprocess.run(command, cwd=clport.folder, env=clport.environment, stdout=out, check=True)
+    assert log.read_text().startswith("earlier\n<?xml")
+    assert log.read_text().rstrip().endswith("</testsuites>")
+
+
 def test_a_full_disk_is_an_error_and_keeps_the_old_file(clport):
     def small_files():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
@@ -122,6 +143,12 @@ def test_input_past_a_limit_is_refused_under_a_cap_on_memory_and_time(clport):
     clport.write("clport.toml", f'[[program]]\neach = ["loop.cl"]\nmatrix = {{ {axes} }}\n')
     outcome = clport("list", preexec_fn=capped)
     assert (outcome.status, "limit of 4096 variants" in outcome.err) == (2, True)
+
+    for number in range(300):
+        clport.write(f"many/{number}.cl", "")
+    clport.write("clport.toml", f'[[program]]\neach = ["many/*.cl"]\nmatrix = {{ N = {list(range(1000))} }}\n')
+    outcome = clport("list", preexec_fn=capped)
+    assert (outcome.status, "limit of 250000 programs" in outcome.err) == (2, True)
 
 
 def test_lint_list_and_report_run_none_of_a_projects_code(clport):
