@@ -10,10 +10,10 @@
 namespace clport {
 namespace {
 
-/// NVIDIA's compiler keeps -Werror for every later build in its process, so strict builds get a worker of their own.
+/// Where a compiler keeps -Werror, strict builds get a worker of their own.
 Driver strict_driver(const Device& device) {
     Driver driver = device.driver;
-    if (device.id.starts_with("nvidia"))
+    if (device.quirks.keeps_werror)
         driver.name += "-strict";
     return driver;
 }

@@ -64,10 +64,6 @@ void add_excerpts(Results& results, const fs::path& root, SourceLines& sources) 
 
 } // namespace
 
-fs::path cache_folder(const Settings& settings) {
-    return settings.no_cache ? fs::path() : Cache::default_folder();
-}
-
 Outcome check_plan(const Plan& plan, const Settings& settings, Cache& cache, const ProgressListener& listener) {
     const auto baseline = settings.baseline.empty() ? std::set<std::string>() : read_baseline(settings.baseline);
     Execution execution = execute(plan, settings, cache, listener);

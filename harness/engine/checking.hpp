@@ -10,9 +10,6 @@ struct Outcome {
     std::vector<InputError> mistakes;
 };
 
-/// The cache that the settings ask for.
-fs::path cache_folder(const Settings& settings);
-
 /// Carries out a plan and judges it. The results lack only the version and the command. Throws InputError.
 Outcome check_plan(const Plan& plan, const Settings& settings, Cache& cache, const ProgressListener& listener = {});
 

@@ -1,6 +1,6 @@
 #include "engine/devices.hpp"
 
-#include "engine/checking.hpp"
+#include "engine/workbench.hpp"
 #include "input/drivers.hpp"
 #include "model/json.hpp"
 
@@ -35,6 +35,14 @@ void give_ids(std::vector<Device>& devices) {
     }
 }
 
+Quirks quirks_of(const Device& device) {
+    const std::string platform = platform_word(device.platform);
+    return {.keeps_werror = platform == "nvidia",
+            .warns_of_vector_abi = platform == "pocl",
+            .limits_loops = contains(device.name, "llvmpipe"),
+            .is_oclgrind = platform == "oclgrind"};
+}
+
 DriverProblem problem_of(const Driver& driver, const WorkerFailure& failure) {
     return {driver.name, failure.what(), failure.kind() != WorkerFailure::Kind::error};
 }
@@ -60,8 +68,11 @@ std::vector<Device> enumerate(const std::vector<Driver>& drivers, double timeout
             // A driver is often registered twice, under two names of its library.
             if (!libraries.insert(offered.front().driver.library).second)
                 continue;
-            for (const Device& device : offered)
-                devices.emplace_back(device).driver = drivers[i];
+            for (Device device : offered) {
+                device.driver = drivers[i];
+                device.quirks = quirks_of(device);
+                devices.push_back(std::move(device));
+            }
         } catch (const WorkerFailure& failure) {
             problems.push_back(problem_of(drivers[i], failure));
         }

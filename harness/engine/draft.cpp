@@ -1,8 +1,8 @@
 #include "engine/draft.hpp"
 
-#include "engine/checking.hpp"
 #include "engine/compile.hpp"
 #include "engine/fragments.hpp"
+#include "engine/scheduler.hpp"
 #include "input/folder_scan.hpp"
 #include "input/targets.hpp"
 #include "model/json.hpp"

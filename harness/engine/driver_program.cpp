@@ -50,8 +50,7 @@ DriverProgram driver_program(const Compilation& compilation, const Device& devic
         options.push_back("-I" + link);
     }
 
-    // On a CPU without AVX-512, PoCL warns about the ABI of valid calls such as sqrt(float16).
-    std::string head = device.id.starts_with("pocl") ? "#pragma clang diagnostic ignored \"-Wpsabi\"\n" : "";
+    std::string head = device.quirks.warns_of_vector_abi ? "#pragma clang diagnostic ignored \"-Wpsabi\"\n" : "";
     // OpenCL has no -U. Once one macro is a line, all later ones are, which keeps their order.
     bool as_lines = false;
     for (const std::string& macro : compilation.options.macros) {
@@ -65,8 +64,7 @@ DriverProgram driver_program(const Compilation& compilation, const Device& devic
         prepend_lines(program.source, head);
 
     append(options, compilation.options.flags);
-    // Oclgrind cannot run some of what its own optimiser makes of valid code.
-    if (device.id.starts_with("oclgrind"))
+    if (device.quirks.is_oclgrind)
         add_once(options, "-cl-opt-disable");
     program.build = {device.address, program.source.text, join(options, " ")};
     return program;

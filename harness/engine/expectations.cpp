@@ -14,11 +14,11 @@ bool raises(const Check& check, const std::string& rule) {
 }
 
 /// Whether the check was in a position to raise the rule, had the fault been there.
-bool could_raise(const Check& check, const RuleText& rule, const Settings& settings) {
+bool could_raise(const Check& check, const Job& job, const RuleText& rule, const Settings& settings) {
     if (check.status == Status::skip || !contains(rule.stages, check.stage))
         return false;
     if (check.stage == Stage::run && rule.needs_oclgrind)
-        return check.on.starts_with("oclgrind");
+        return job.device && job.device->quirks.is_oclgrind;
     // A rule of several stages may be left to the last of them.
     return check.stage == rule.stages.back() || (contains(settings.stages, rule.stages.back()) && !rule.needs_oclgrind);
 }
@@ -37,12 +37,13 @@ void expect_rule(std::span<Check> checks, const std::string& id) {
     }
 }
 
-void demand_rule(std::span<Check> checks, const std::string& id, const Settings& settings) {
+void demand_rule(std::span<Check> checks, std::span<const PlannedJob> jobs, const std::string& id,
+                 const Settings& settings) {
     if (std::ranges::any_of(checks, [&](const Check& check) { return raises(check, id); }))
         return;
     const RuleText rule = rule_text(id);
-    for (Check& check : checks) {
-        if (could_raise(check, rule, settings) && !is_failure(check.status)) {
+    for (std::size_t at = 0; at < checks.size(); ++at) {
+        if (Check& check = checks[at]; could_raise(check, jobs[at], rule, settings) && !is_failure(check.status)) {
             check.status = Status::fail;
             check.reason = fmt::format("'expect' names {}, and no check of the program raised it", id);
         }
@@ -60,7 +61,7 @@ void apply_expectations(std::vector<Check>& checks, const Plan& plan, const Sett
         for (const std::string& id : expected)
             expect_rule(own, id);
         for (const std::string& id : expected)
-            demand_rule(own, id, settings);
+            demand_rule(own, std::span(plan.jobs).subspan(first, own.size()), id, settings);
     }
 }
 

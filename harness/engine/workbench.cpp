@@ -39,6 +39,10 @@ Worker& Workbench::worker(const std::string& title, const Command& command, Enco
     return workers_.try_emplace(title, title, command, encoding).first->second;
 }
 
+fs::path cache_folder(const Settings& settings) {
+    return settings.no_cache ? fs::path() : Cache::default_folder();
+}
+
 Command device_worker_command(const Driver& driver, const fs::path& scratch) {
     // A folder that holds one .icd file selects one driver under both ocl-icd and the Khronos loader.
     const fs::path folder = scratch / ("driver-" + driver.name);

@@ -33,6 +33,9 @@ private:
     std::map<std::string, Worker> workers_;
 };
 
+/// The cache that the settings ask for.
+fs::path cache_folder(const Settings& settings);
+
 /// Starts a device worker that sees `driver` and no other. It works in `scratch`.
 Command device_worker_command(const Driver& driver, const fs::path& scratch);
 

@@ -30,8 +30,20 @@ struct DeviceAddress {
     int device = 0;
 };
 
+/// Where a driver needs other treatment than the rest. Set at enumeration, and never stored.
+struct Quirks {
+    /// NVIDIA's compiler keeps -Werror for every later build in its process.
+    bool keeps_werror = false;
+    /// On a CPU without AVX-512, PoCL warns about the ABI of valid calls such as sqrt(float16).
+    bool warns_of_vector_abi = false;
+    /// llvmpipe silently ends a work-item's loops after about 65,535 iterations in all.
+    bool limits_loops = false;
+    /// Oclgrind sees races and divergent barriers, and cannot run some of what its own optimiser makes of valid code.
+    bool is_oclgrind = false;
+};
+
 struct Device {
-    /// Unique, and the same from run to run, such as "pocl-cpu-0".
+    /// Unique, and the same from run to run, such as "pocl-cpu" or "nvidia-gpu-2".
     std::string id;
     std::string name;
     std::string platform;
@@ -50,6 +62,7 @@ struct Device {
     Strings flushes_denormals;
     /// Describes this device, under its id and with the language that it really compiles.
     Target target;
+    Quirks quirks;
 };
 
 CLPORT_DECLARE_JSON(Driver);

@@ -29,7 +29,7 @@ __kernel void clport_probe_{0}({1}volatile __global int* clport_state) {{
 } // namespace
 
 bool meets_loop_limit(const BoundCase& bound, const PreparedProgram& program, Workbench& bench) {
-    if (!contains(program.device.name, "llvmpipe"))
+    if (!program.device.quirks.limits_loops)
         return false;
     static const Contents zeros{Contents::Kind::fill};
     const ValueType type = builtin_type("int").value();
