@@ -34,6 +34,7 @@ AGREE = {
     "alignment alone": ("long a; long b;", "int64_t a; int64_t b;"),
     "nested against flat": ("struct { int a; int b; } in; int c;", "int a; int b; int c;"),
     "other dimensions": ("float m[4][4];", "float m[16];"),
+    "rows as vectors": ("float8 m[2];", "float m[4][4];"),
     "enum": ("enum { A, B } kind; int n;", "enum Kind { A, B } kind; int n;"),
     "enum against int": ("int kind;", "enum class Kind : uint32_t { a } kind;"),
     "half": ("half h; half g;", "cl_half h; uint16_t g;"),
@@ -94,6 +95,8 @@ DIFFER = {
     "kind in a union": ("union { int i; float f; } u;", "union { int i; unsigned f; } u;", "S.u.f is"),
     "size of a union": ("union { int i; char c[6]; } u;", "union { int i; char c[4]; } u;", "S.u.c takes 6"),
     "array length": ("char name[6]; int n;", "char name[8]; int n;", "S.name takes 6 bytes"),
+    "transposed": ("float m[2][8];", "float m[8][2];", "S.m has a stride of 32 bytes in the kernel, but 8"),
+    "transposed vectors": ("float4 m[3];", "float m[4][3];", "S.m has a stride of 16 bytes in the kernel, but 12"),
     "stride": ("float3 p[4];", "float p[4][3]; float pad[4];", "S.p has a stride of 16 bytes in the kernel, but 12"),
     "stride of structs": (
         "struct { float2 a; float b; } e[2];",

@@ -42,6 +42,17 @@ Difference in_content(const Field& device, const Field& host) {
 
 MaybeDifference compare_members(const Field& device, const Field& host);
 
+/// Whether two tables of one name are indexed differently, as m[3][4] and m[4][3] are. Vectors may regroup whole rows.
+bool has_other_rows(const Field& device, const Field& host) {
+    const Layout& row = device->members.front();
+    const Layout& host_row = host->members.front();
+    if (device->name != host->name || !is_sequence(row) || !is_sequence(host_row) || row.size == host_row.size)
+        return false;
+    const auto [shorter, longer] = std::minmax(row.size, host_row.size);
+    const bool has_vector = row.kind == TypeKind::vector || host_row.kind == TypeKind::vector;
+    return !has_vector || shorter == 0 || longer % shorter != 0;
+}
+
 MaybeDifference compare_sequences(const Field& device, const Field& host) {
     const Field element = element_of(device, 0);
     const Field host_element = element_of(host, 0);
@@ -56,6 +67,8 @@ MaybeDifference compare_sequences(const Field& device, const Field& host) {
         // A flexible array holds no bytes, so nothing else looks at its element.
         if (const auto gap = first_uncovered(element, host_element))
             return in_content(*gap, host_element);
+    } else if (has_other_rows(device, host)) {
+        return in_stride(device, host);
     }
     if (device->kind == host->kind && device->size != host->size)
         return in_size(device, host);
