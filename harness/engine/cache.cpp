@@ -5,16 +5,43 @@
 #include "support/installation.hpp"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <array>
+#include <tuple>
 
 namespace clport {
 namespace {
 
 constexpr std::string_view entry_extension = ".answer";
 constexpr std::size_t hash_size = 32;
+/// What a disk gives even the smallest file.
+constexpr std::uintmax_t block_size = 4096;
+
+/// By the clock that stamps files, which lags behind the finer one.
+timespec stamp_of_now() {
+    timespec now{};
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    return now;
+}
+
+/// Goes by the time of the last change of status, which `mv` and `cp -p` cannot set back, of a link and of its file.
+bool may_have_changed_since(const std::string& file, const timespec& start) {
+    return std::ranges::any_of(std::array{stat, lstat}, [&](const auto ask) {
+        struct stat status = {};
+        return ask(file.c_str(), &status) != 0 ||
+               std::tie(status.st_ctim.tv_sec, status.st_ctim.tv_nsec) >= std::tie(start.tv_sec, start.tv_nsec);
+    });
+}
+
+/// It covers the name, so that an entry does not count in another's place.
+std::string checksum_of(const fs::path& entry, std::string_view content) {
+    return hash_of(entry.filename().string() + hash_of(content));
+}
 
 } // namespace
 
-Cache::Cache(fs::path folder) : folder_(std::move(folder)) {
+Cache::Cache(fs::path folder) : folder_(std::move(folder)), started_(stamp_of_now()) {
     if (std::error_code ignored; !folder_.empty() && fs::exists(installed_worker("clport-analyzer"), ignored))
         build_ = hash_of(read_bytes(installed_worker("clport-analyzer"), UINTMAX_MAX));
 }
@@ -34,10 +61,11 @@ fs::path Cache::entry_for(const std::string& request) const {
 
 std::string Cache::state_of(const std::string& file) {
     const std::lock_guard lock(mutex_);
-    const auto [state, is_new] = states_.try_emplace(file);
-    if (std::error_code ignored; is_new && fs::is_regular_file(file, ignored))
-        state->second = hash_of(read_bytes(file));
-    return state->second;
+    if (const auto known = states_.find(file); known != states_.end())
+        return known->second;
+    std::error_code ignored;
+    const std::string state = fs::is_regular_file(file, ignored) ? hash_of(read_bytes(file)) : "";
+    return states_[file] = state;
 }
 
 std::optional<Json> Cache::find(const std::string& request) {
@@ -49,7 +77,8 @@ std::optional<Json> Cache::find(const std::string& request) {
         return std::nullopt;
     try {
         const std::string bytes = read_bytes(file);
-        if (bytes.size() < hash_size || !bytes.starts_with(hash_of(std::string_view(bytes).substr(hash_size))))
+        if (bytes.size() < hash_size ||
+            !bytes.starts_with(checksum_of(file, std::string_view(bytes).substr(hash_size))))
             return std::nullopt;
         Json entry = Json::from_msgpack(bytes.begin() + hash_size, bytes.end());
         for (const auto& [dependency, state] : entry.at("files").items()) {
@@ -73,12 +102,13 @@ void Cache::store(const std::string& request, const Json& answer, const Dependen
         for (const std::string& file : dependencies.read) {
             files[file] = state_of(file);
             // The analyzer may have read another version of a file that was saved during this run.
-            if (std::error_code error; fs::last_write_time(file, error) > started_ || error)
+            if (may_have_changed_since(file, started_))
                 return;
         }
         std::string bytes;
         Json::to_msgpack({{"files", std::move(files)}, {"answer", answer}}, bytes);
-        write_atomically(entry_for(request), hash_of(bytes) + bytes);
+        const fs::path entry = entry_for(request);
+        write_atomically(entry, checksum_of(entry, bytes) + bytes);
     } catch (const InputError&) {
         return;
     }
@@ -98,7 +128,7 @@ void Cache::trim(std::uintmax_t limit) {
     std::uintmax_t total = 0;
     for (const auto& [time, file] : newest_first) {
         const std::uintmax_t size = fs::file_size(file, error);
-        total += error ? 0 : size;
+        total += error ? 0 : std::max(size, block_size);
         if (total > limit)
             fs::remove(file, error);
     }

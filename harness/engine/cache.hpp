@@ -3,6 +3,7 @@
 #include "model/analysis.hpp"
 #include "support/files.hpp"
 
+#include <ctime>
 #include <map>
 #include <mutex>
 
@@ -27,12 +28,12 @@ public:
 
 private:
     fs::path entry_for(const std::string& request) const;
-    /// The hash of a file's content, or empty where there is no file. Each is read once in a run.
+    /// The hash of a file's content, or empty where there is no file. Each is read once in a run. Throws InputError.
     std::string state_of(const std::string& file);
 
     fs::path folder_;
     std::string build_;
-    fs::file_time_type started_ = fs::file_time_type::clock::now();
+    timespec started_;
     std::mutex mutex_;
     std::map<std::string, std::string> states_;
     bool has_grown_ = false;

@@ -1,7 +1,15 @@
+import os
+import shutil
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
+from harness import BUILD
 from kernels import CLEAN, LITERAL
+
+USES_GAIN = "__kernel void k(__global float* x) { x[0] *= GAIN; }\n"
 
 
 def entries(clport):
@@ -23,7 +31,7 @@ def test_an_unchanged_program_is_not_parsed_again(clport):
 
 
 def test_a_changed_header_option_or_target_is_a_miss(clport):
-    clport.write("k.cl", '#include "h.h"\n__kernel void k(__global float* x) { x[0] *= GAIN; }\n')
+    clport.write("k.cl", f'#include "h.h"\n{USES_GAIN}')
     clport.write("h.h", "#ifndef GAIN\n#define GAIN 0.5f\n#endif\n")
     clport.write("mine.toml", 'name = "mine"\nextends = "cl1.2-max"\n')
     assert warm(clport).status == 0
@@ -35,13 +43,88 @@ def test_a_changed_header_option_or_target_is_a_miss(clport):
     assert warm(clport, "--target", "mine.toml").status == 1
 
 
-def test_a_header_that_appears_earlier_on_the_path_is_a_miss(clport):
-    clport.write("k.cl", "#include <h.h>\n__kernel void k(__global float* x) { x[0] *= GAIN; }\n")
-    clport.write("late/h.h", "#define GAIN 0.5f\n")
+@pytest.mark.parametrize(
+    ("include", "new_file"),
+    [
+        ("#include <h.h>", "early/h.h"),
+        ('#include "sub/h.h"', "early/sub/h.h"),
+        ('#include "nested.h"', "late/sub/gain.h"),
+        ('#if __has_include("own.h")\n#define GAIN 0.5\n#else\n#include <h.h>\n#endif', "own.h"),
+    ],
+)
+def test_a_header_that_appears_earlier_on_the_path_is_a_miss(clport, include, new_file):
+    clport.write("k.cl", f"{include}\n{USES_GAIN}")
+    for name in ("h.h", "sub/h.h", "gain.h"):
+        clport.write(f"late/{name}", "#define GAIN 0.5f\n")
+    clport.write("late/nested.h", '#include "sub/inner.h"\n')
+    clport.write("late/sub/inner.h", '#include "gain.h"\n')
     path = ("-I", "early", "-I", "late")
     assert warm(clport, *path).status == 0
-    clport.write("early/h.h", "#define GAIN 0.5\n")
-    assert warm(clport, *path).status == 1
+    added = clport.write(new_file, "#define GAIN 0.5\n")
+    assert warm(clport, *path).rules() == {"double-literal"}
+    added.unlink()
+    assert warm(clport, *path).status == 0
+
+
+def test_a_header_of_the_same_size_and_date_or_behind_a_moved_link_is_a_miss(clport):
+    clport.write("k.cl", f'#include "h.h"\n{USES_GAIN}')
+    good, bad = clport.write("good.h", "#define GAIN 0.5f\n"), clport.write("bad.h", "#define GAIN 0.55\n")
+    os.utime(good, (1, 1))
+    os.utime(bad, (1, 1))
+    link = clport.folder / "h.h"
+    link.symlink_to(good)
+    assert warm(clport).status == 0
+    link.unlink()
+    link.symlink_to(bad)
+    assert warm(clport).status == 1
+
+
+def test_a_header_that_is_moved_into_place_during_a_run_leaves_no_stale_entry(clport):
+    """The first entry tells that the run is under way. The move keeps the header's old date."""
+    header = clport.write("h.h", "float f(float v) { return v * 0.5f; }\n")
+    newer = clport.write("newer.h", "float f(float v) { return v * 0.55; }\n")
+    os.utime(newer, (1, 1))
+    for number in range(40):
+        clport.write(f"k{number}.cl", '#include "h.h"\n' + CLEAN)
+    arguments = ("-j1", "--target", "cl1.2-min")
+    with ThreadPoolExecutor(1) as pool:
+        run = pool.submit(warm, clport, *arguments)
+        while not entries(clport) and not run.done():
+            time.sleep(0.002)
+        newer.replace(header)
+    assert {check["status"] for check in clport("lint", *arguments).checks()} == {"fail"}
+    header.write_text("float f(float v) { return v * 0.5f; }\n")
+    assert clport("lint", *arguments).status == 0
+
+
+def test_a_targets_declarations_and_the_analyzers_build_are_in_the_key(clport, tmp_path):
+    clport.write("k.cl", "kernel void k(global int* x) { x[0] = spin(1); }\n")
+    clport.write("mine.toml", 'extends = "cl1.2-min"\ndeclarations = "mine.h"\n')
+    clport.write("mine.h", "int spin(int);\n")
+    assert warm(clport, "--target", "mine.toml").status == 0
+    clport.write("mine.h", "int spin(int, int);\n")
+    assert warm(clport, "--target", "mine.toml").status == 1
+
+    other = tmp_path / "other"
+    shutil.copytree(BUILD / "libexec", other / "libexec")
+    shutil.copytree(BUILD / "share", other / "share")
+    shutil.copytree(BUILD / "bin", other / "bin", ignore=lambda _, names: set(names) - {"clport"})
+    with (other / "libexec/clport/clport-analyzer").open("ab") as analyzer:
+        analyzer.write(b"rebuilt")
+    before = len(entries(clport))
+    command = [other / "bin/clport", "lint", "--target", "mine.toml"]
+    assert subprocess.run(command, cwd=clport.folder, env=clport.environment, check=False).returncode == 1
+    assert len(entries(clport)) == before + 1
+
+
+def test_an_entry_does_not_count_under_the_name_of_another(clport):
+    clport.write("k.cl", LITERAL)
+    assert warm(clport, "--target", "cl1.2-max").status == 0
+    (passing,) = entries(clport)
+    assert warm(clport, "--target", "cl1.2-min").status == 1
+    for entry in entries(clport):
+        entry.write_bytes(passing.read_bytes())
+    assert clport("lint", "--target", "cl1.2-min").status == 1
 
 
 def test_damaged_entries_and_an_unusable_folder_change_no_verdict(clport):
