@@ -62,6 +62,9 @@ std::vector<const Expr*> sources_of(Lint& lint, const Expr& expression) {
         lint.rely_on_callers();
         return lint.shared<CallGraph>().arguments_for(*parameter);
     }
+    // Each program that includes an `extern` declaration may give it another value.
+    if (variable->hasExternalStorage())
+        lint.rely_on_callers();
     if (variable->getAnyInitializer() == nullptr)
         return {};
     return {variable->getAnyInitializer()};

@@ -1,5 +1,7 @@
 """The analyzer keeps work between checks. A check must end as it does with an analyzer of its own."""
 
+import re
+
 import pytest
 from samples import read_samples
 
@@ -16,6 +18,7 @@ DIFFERENT_ON_A_RICHER_TARGET = {
     "size_beside_vector": "kernel void k(global uint4 *x) { x[0] = x[1] + get_local_size(0); }",
     "size_reinterpreted": "kernel void k(global float *x) { x[0] = as_float(get_global_id(0)); }",
     "size_asserted": "struct s { global int *p; };\ntypedef char fits[sizeof(struct s) == 4 ? 1 : -1];",
+    "size_as_constant": "typedef char fits[(size_t)-1 == UINT_MAX ? 1 : -1];",
     "size_in_prototype": "int f(uint n);\nint f(size_t n) { return n; }",
     "wider_parameters": "typedef struct { int v[255]; } S;\nkernel void k(global int *x, S s) {}",
     "integer_to_float_function": "kernel void k(global float *x, int n) { x[0] = log(n); }",
@@ -28,6 +31,7 @@ DIFFERENT_ON_A_RICHER_TARGET = {
     "feature_tested": "#ifdef cl_khr_fp64\nint f(void) { return j; }\n#endif",
     "feature_tested_in_elif": "#if 0\n#elif defined(cl_khr_fp16)\nint f(void) { return j; }\n#endif",
     "feature_pasted": "#define HAS(x) cl_khr_##x\n#if HAS(fp64)\nint f(void) { return j; }\n#endif",
+    "version_pasted": "#define V(x) __OPENCL_##x##__\n#if V(VERSION) > 120\nint f(void) { return j; }\n#endif",
     "version_tested": "#define V __OPENCL_C_VERSION__\n#if V > 120\nint f(void) { return j; }\n#endif",
     "later_type": "typedef int ndrange_t;",
     "later_vector_type": "typedef struct { int a; } double2;",
@@ -102,3 +106,48 @@ def test_a_header_found_clean_is_still_seen_through(clport, head, body, rule):
     assert after.rules(subject="a.cl") == set()
     assert after.rules(subject="b.cl") == {rule}
     assert after.findings(subject="b.cl") == clport("lint", "--no-cache", "b.cl").findings()
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "second", "rules"),
+    [
+        ("inline int f(int v) { return v; }", "extern int f(int v);", "int g(void) { return f(1); }", {"bare-inline"}),
+        (
+            "extern constant float top;\nint f(int v) { return v + (int)top; }",
+            "constant float top = 1.0f;",
+            "constant float top = 1e20f;",
+            {"float-to-int-range"},
+        ),
+        ("int f(int v) {\n#define GAIN 0.5\nreturn v; }", "", "float g(void) { return GAIN; }", {"double-literal"}),
+        ("#ifdef A\nint f(uint v) {\n#else\nint f(int v) {\n#endif\nreturn v; }", "", "", set()),
+        ("#define END }\nint f(int v) { return v; END", "", "", set()),
+        ("int f(int v) {\n#ifdef cl_khr_fp64\nv = j;\n#endif\nreturn v; }", "", "", {"undeclared-name"}),
+        (
+            "int f(int v) {\n#ifdef cl_khr_fp16\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n#endif\nreturn v; }",
+            "",
+            "#ifdef cl_khr_fp16\nhalf g(half v) { return v; }\n#endif",
+            set(),
+        ),
+    ],
+)
+def test_what_one_program_does_after_a_header_does_not_count_for_the_next(clport, header, first, second, rules):
+    clport.write("library.h", header)
+    clport.write("a.cl", f'#include "library.h"\n{first}\n')
+    clport.write("b.cl", f'#include "library.h"\n{second}\n')
+    assert clport("lint", "--no-cache", "-j1", "a.cl", "b.cl").rules(subject="b.cl") == rules
+
+
+def test_samples_end_alike_after_a_program_that_shares_their_helpers(clport):
+    """All before a sample's first kernel becomes a header, which an empty program includes first."""
+    for path in (ROOT / "tests" / "samples").glob("*.txt"):
+        for sample in read_samples(path):
+            helpers, *kernels = re.split(r"^(?=(?:__)?kernel )", sample.text, maxsplit=1, flags=re.MULTILINE)
+            if kernels and "{" in helpers and "#include" not in helpers:
+                folder = f"{path.stem}/{sample.file}.d"
+                clport.write(f"{folder}/helpers.h", helpers.encode())
+                clport.write(f"{folder}/a.cl", '#include "helpers.h"\n')
+                clport.write(f"{folder}/b.cl", f'#include "helpers.h"\n{kernels[0]}'.encode())
+    alone = verdicts(clport("lint", "--no-cache", *clport.folder.glob("*/*/b.cl")))
+    after = verdicts(clport("lint", "--no-cache", "-j1", *sorted(clport.folder.glob("*/*/?.cl"))))
+    assert len(alone) > 100
+    assert alone == {name: after[name] for name in alone}

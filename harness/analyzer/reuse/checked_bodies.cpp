@@ -104,10 +104,13 @@ const CheckedBodies::Starts::value_type* CheckedBodies::start_of(const FunctionD
     return sources.getLineNumber(file, start->first) == sources.getLineNumber(file, offset) ? &*start : nullptr;
 }
 
-bool CheckedBodies::is_known_clean(const FunctionDecl& function) const {
+const BodyExtent* CheckedBodies::clean_body(const FunctionDecl& function) const {
     const Starts::value_type* start = start_of(function);
     const auto found = start != nullptr ? clean_.find(start->second) : clean_.end();
-    return found != clean_.end() && found->second.contains(name_of(function));
+    if (found == clean_.end())
+        return nullptr;
+    const auto body = found->second.find(name_of(function));
+    return body != found->second.end() ? &body->second : nullptr;
 }
 
 void CheckedBodies::want(llvm::StringRef name, llvm::StringSet<>& wanted) const {
@@ -154,7 +157,10 @@ std::unique_ptr<Parse> CheckedBodies::parse(const Compilation& compilation, cons
             prepare(compiler);
             compiler.getFrontendOpts().SkipFunctionBodies = 1;
             compiler.setASTConsumer(std::make_unique<BodySkipper>([&](const FunctionDecl& function) {
-                return is_known_clean(function) && !wanted.contains(name_of(function));
+                const BodyExtent* body = wanted.contains(name_of(function)) ? nullptr : clean_body(function);
+                if (body != nullptr)
+                    leap_over(*body, compiler.getPreprocessor());
+                return body != nullptr;
             }));
         });
         const unsigned count = wanted.size();
@@ -198,8 +204,8 @@ void CheckedBodies::learn(Lint& lint, const Reliance& reliance, const LintAnswer
             const FunctionDecl* callee = call->getDirectCallee()->getDefinition();
             return callee != nullptr && is_known_clean(*callee) && start_of(*callee)->first <= start.first;
         });
-        if (is_clean)
-            clean_[start.second].insert(name_of(*function));
+        if (std::optional<BodyExtent> body = is_clean ? extent_of_body(parse, *function) : std::nullopt)
+            clean_[start.second][name_of(*function)] = std::move(*body);
         return is_clean;
     };
     while (std::erase_if(open, settle) > 0) {

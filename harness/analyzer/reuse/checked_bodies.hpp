@@ -3,6 +3,7 @@
 // Programs often share headers full of functions, of which each calls a few. Once a function is found clean, later
 // programs that start the same way, and do not call it, leave its body out.
 
+#include "analyzer/reuse/body_extent.hpp"
 #include "analyzer/reuse/words.hpp"
 #include "analyzer/rule.hpp"
 
@@ -18,7 +19,7 @@ public:
                                  const std::function<void(clang::CompilerInstance&)>& prepare);
 
     /// Of a function of the latest parse. It may have its body all the same, for the sake of its callers.
-    bool is_known_clean(const clang::FunctionDecl& function) const;
+    bool is_known_clean(const clang::FunctionDecl& function) const { return clean_body(function) != nullptr; }
 
     /// Remembers the functions that the latest parse shows to be clean.
     void learn(Lint& lint, const Reliance& reliance, const LintAnswer& answer);
@@ -29,14 +30,16 @@ private:
 
     /// The #include of the source that leads to the function; null for a function in the source itself.
     const Starts::value_type* start_of(const clang::FunctionDecl& function) const;
+    /// Null for a function that is not known to be clean.
+    const BodyExtent* clean_body(const clang::FunctionDecl& function) const;
     void want(llvm::StringRef name, llvm::StringSet<>& wanted) const;
     void learn_calls(Lint& lint, const clang::FunctionDecl& function);
     /// Wants the bodies that are missing from what the source's own functions and the kernels call.
     void want_missing(const Parse& parse, llvm::StringSet<>& wanted) const;
 
     Starts starts_;
-    /// The names of the clean functions, by the hash of their start.
-    std::map<std::string, llvm::StringSet<>> clean_;
+    /// The clean functions, by the hash of their start and by name.
+    std::map<std::string, llvm::StringMap<BodyExtent>> clean_;
     /// What a function or macro of that name has called in any program. Only a guess, which saves a second parse.
     llvm::StringMap<llvm::StringSet<>> callees_;
 };

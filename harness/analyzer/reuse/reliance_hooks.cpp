@@ -107,7 +107,12 @@ void note_call(Lint& lint, const CallExpr& call) {
 }
 
 void note_cast(Lint& lint, const CastExpr& cast) {
-    if (cast.getCastKind() == CK_VectorSplat && is_size(cast.getSubExpr()))
+    const Expr& operand = *cast.getSubExpr();
+    // A constant, or the range of a floating value, may depend on the width of size_t.
+    const bool makes_size = is_size_type(cast.getType()) &&
+                            (cast.getCastKind() == CK_FloatingToIntegral ||
+                             (isa<CStyleCastExpr>(cast) && constant_integer(operand, lint.ast()).has_value()));
+    if (makes_size || (cast.getCastKind() == CK_VectorSplat && is_size(&operand)))
         lint.reliance().on_address_bits = true;
 }
 

@@ -84,7 +84,7 @@ Difference compare(const Dialect& first, const Dialect& second) {
         difference.has_more_overloads = difference.has_more_overloads || contains(extensions_with_overloads, name);
         difference.names.push_back(name);
     }
-    // With ##, a program can ask for a feature without naming it.
+    // A function that is left out may ask for a feature by ##, without naming it.
     append(difference.names, {"cl_", "cl_khr_", "__opencl_c_"});
     if (difference.has_other_pointers)
         append(difference.names, {"private", "__private"});

@@ -9,6 +9,20 @@
 #include <map>
 
 namespace clport {
+namespace {
+
+/// Clang keeps what ## makes in buffers of its own.
+std::string pasted_tokens(const clang::SourceManager& sources) {
+    std::string text;
+    for (unsigned index = 0; index < sources.local_sloc_entry_size(); ++index) {
+        const clang::SrcMgr::SLocEntry& entry = sources.getLocalSLocEntry(index);
+        if (entry.isFile() && entry.getFile().getName() == "<scratch space>")
+            text += entry.getFile().getContentCache().getBufferDataIfLoaded().value_or("");
+    }
+    return text;
+}
+
+} // namespace
 
 void for_each_token(std::string_view text, llvm::function_ref<void(const clang::Token&, std::string_view)> visit) {
     clang::LangOptions language;
@@ -40,7 +54,7 @@ MentionedNames::MentionedNames(const Compilation& compilation, const Parse& pars
     std::string macros;
     for (const std::string& macro : compilation.options.macros)
         macros += macro.substr(2) + "\n";
-    texts_.push_back({index_names(macros), {}});
+    texts_.push_back({index_names(macros + pasted_tokens(parse.sources())), {}});
     for (const auto& [file, left_out] : parse.user_files()) {
         if (file == parse.sources().getMainFileID()) {
             texts_.push_back({source, left_out});

@@ -19,7 +19,7 @@ using NameIndex = llvm::StringMap<std::vector<unsigned>>;
 
 std::shared_ptr<const NameIndex> index_names(std::string_view text);
 
-/// The identifiers that a parse has met in the user's files and options.
+/// The identifiers that a parse has met in the user's files and options, or has made by ##.
 class MentionedNames {
 public:
     MentionedNames(const Compilation& compilation, const Parse& parse, const std::shared_ptr<const NameIndex>& source);

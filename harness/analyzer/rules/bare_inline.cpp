@@ -10,10 +10,12 @@ using namespace clang;
 
 void check(Lint& lint, const FunctionDecl& function) {
     if (!function.doesThisDeclarationHaveABody() || !function.isInlineSpecified() || !function.isExternallyVisible() ||
-        function.isInvalidDecl() || is_kernel(function) || function.hasAttr<AlwaysInlineAttr>() ||
-        function.isInlineDefinitionExternallyVisible())
+        function.isInvalidDecl() || is_kernel(function) || function.hasAttr<AlwaysInlineAttr>())
         return;
+    // A later `extern` declaration gives it a body, as a later call needs one.
     lint.rely_on_callers();
+    if (function.isInlineDefinitionExternallyVisible())
+        return;
     // OpenCL C 1.1 refuses `static`, and Clang then goes on as if it were not there.
     if (!function.isUsed() || (lint.parse().first_error() != nullptr && !lint.has_version(120)))
         return;
