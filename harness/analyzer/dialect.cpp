@@ -107,12 +107,11 @@ bool is_defined_by_user(const Options& options, const std::string& name) {
 
 /// Clang's header defines some macros that a target lacks. They become constants of the same name: #ifndef then sees
 /// what it would on the target, and a rule can name each use without the parse failing.
-std::string stand_ins(const Compilation& compilation) {
+std::string stand_ins(const Compilation& compilation, const Strings& declared_by_user) {
     std::string text;
     const auto replace = [&](const std::string& name, const std::string& declaration) {
-        const bool is_declared = contains(compilation.source.text, "float " + name + " =");
         if (!is_defined_by_user(compilation.options, name))
-            text += fmt::format("#undef {}\n{}\n", name, is_declared ? "" : declaration);
+            text += fmt::format("#undef {}\n{}\n", name, contains(declared_by_user, name) ? "" : declaration);
     };
     if (language_version(compilation) < 200)
         replace("NULL", "enum { NULL };");
@@ -139,7 +138,15 @@ std::string restored_macros(const Options& options) {
     return text;
 }
 
-ParseInput program_input(const Compilation& compilation, std::string_view header) {
+/// What only a first parse shows that a program needs.
+struct Needs {
+    /// Intel's and AMD's built-ins are only in Clang's full header, which takes thirty times as long.
+    bool full_header = false;
+    /// The names of stand-ins that it declares itself, as under `#ifndef M_PI`.
+    Strings own_constants;
+};
+
+ParseInput program_input(const Compilation& compilation, const Needs& needs) {
     const int version = language_version(compilation) != 0 ? language_version(compilation) : 300;
     const std::set<std::string> on = abilities(compilation);
     ParseInput input;
@@ -148,7 +155,6 @@ ParseInput program_input(const Compilation& compilation, std::string_view header
                        "-triple",
                        compilation.target.address_bits == 32 ? "spir" : "spir64",
                        fmt::format("-cl-std=CL{}.{}", version / 100, version / 10 % 10),
-
                        "-cl-ext=-all"};
     for (const std::string& name : on)
         input.arguments.back() += ",+" + name;
@@ -156,13 +162,16 @@ ParseInput program_input(const Compilation& compilation, std::string_view header
         if (contains(allowed_flags, flag))
             input.arguments.push_back(flag);
     }
+    if (!needs.full_header)
+        input.arguments.emplace_back("-fdeclare-opencl-builtins");
     input.options = {compilation.options.include, driver_macros(compilation, on), {}};
     append(input.options.macros, compilation.options.macros);
     input.source = compilation.source;
     // Not all drivers let a kernel include them.
     input.offers_clang_headers = false;
-    input.preamble = fmt::format("#include \"{}/{}\"\n", resource_headers(), header) + stand_ins(compilation) +
-                     restored_macros(compilation.options);
+    const char* header = needs.full_header ? "opencl-c.h" : "opencl-c-base.h";
+    input.preamble = fmt::format("#include \"{}/{}\"\n", resource_headers(), header) +
+                     stand_ins(compilation, needs.own_constants) + restored_macros(compilation.options);
     if (!compilation.target.declarations.empty())
         input.preamble += fmt::format("#include \"{}\"\n", compilation.target.declarations);
     return input;
@@ -174,11 +183,26 @@ bool misses_builtin(const Parse& parse, std::string_view prefix) {
     });
 }
 
+Needs needs_of(const Compilation& compilation, const Parse& parse) {
+    Needs needs;
+    needs.full_header = (misses_builtin(parse, "intel_sub_group") && may_use(compilation, "cl_intel_subgroups")) ||
+                        (misses_builtin(parse, "amd_") && may_use(compilation, "cl_amd_media_ops"));
+    for (const ClangDiagnostic& error : parse.diagnostics()) {
+        // Such an error is about the name, stands at it, and has a note at the stand-in.
+        if (error.is_error && !error.notes.empty() && !error.names.empty() &&
+            contains(double_macros(), error.names.front()) && parse.spelling(error.location) == error.names.front())
+            needs.own_constants.push_back(error.names.front());
+    }
+    return needs;
+}
+
 } // namespace
 
 int language_version(const Compilation& compilation) {
     if (const std::string named = named_language(compilation.options); !named.empty())
         return version_number(named);
+    if (llvm::any_of(compilation.options.flags, [](const std::string& flag) { return flag.starts_with("-cl-std"); }))
+        return 0;
     const int own = version_number(compilation.target.c_version.value_or(""));
     return own != 0 ? own : 120;
 }
@@ -200,17 +224,15 @@ const Strings& double_macros() {
 
 std::unique_ptr<Parse> parse_program(const Compilation& compilation,
                                      const std::function<void(clang::CompilerInstance&)>& prepare) {
-    ParseInput input = program_input(compilation, "opencl-c-base.h");
-    input.prepare = prepare;
-    input.arguments.emplace_back("-fdeclare-opencl-builtins");
-    auto parse = std::make_unique<Parse>(std::move(input));
-    if (!(misses_builtin(*parse, "intel_sub_group") && may_use(compilation, "cl_intel_subgroups")) &&
-        !(misses_builtin(*parse, "amd_") && may_use(compilation, "cl_amd_media_ops")))
-        return parse;
-    // Intel's and AMD's built-ins are only in the full header, which takes thirty times as long.
-    input = program_input(compilation, "opencl-c.h");
-    input.prepare = prepare;
-    return std::make_unique<Parse>(std::move(input));
+    const auto parse_with = [&](const Needs& needs) {
+        ParseInput input = program_input(compilation, needs);
+        input.prepare = prepare;
+        return std::make_unique<Parse>(std::move(input));
+    };
+    std::unique_ptr<Parse> parse = parse_with({});
+    if (const Needs needs = needs_of(compilation, *parse); needs.full_header || !needs.own_constants.empty())
+        parse = parse_with(needs);
+    return parse;
 }
 
 } // namespace clport

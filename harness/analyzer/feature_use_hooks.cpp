@@ -147,6 +147,11 @@ void check_parameter(Lint& lint, const ParmVarDecl& parameter) {
         lint.shared<FeatureUses>().add("cl_khr_fp64", parameter.getTypeSpecStartLoc(), "double").is_demanded = true;
 }
 
+void check_function_name(Lint& lint, const PredefinedExpr& name) {
+    if (!lint.has_version(120))
+        lint.shared<FeatureUses>().add("c>=1.2", name.getLocation(), lint.parse().spelling(name.getLocation()));
+}
+
 /// Clang's header declares these whatever the target has. Fences may use the orders in any case.
 void check_atomic(Lint& lint, const CallExpr& call) {
     static const std::map<std::string_view, std::string> needs{
@@ -178,6 +183,7 @@ std::vector<Hook> feature_use_hooks() {
             on_diagnostics({diag::warn_pragma_unsupported_extension, diag::warn_pragma_unknown_extension}, keep_pragma),
             on(check_type),
             on(check_parameter),
+            on(check_function_name),
             on(check_atomic)};
 }
 

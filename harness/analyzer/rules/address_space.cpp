@@ -10,15 +10,15 @@ using namespace clang;
 /// With this many, the program is written for generic pointers.
 constexpr std::size_t mismatches_that_are_throughout = 5;
 
-bool is_private_pointer(QualType type) {
-    return !type.isNull() && type->isPointerType() &&
-           type->getPointeeType().getAddressSpace() == LangAS::opencl_private;
+bool has_pointer_to(const ClangDiagnostic& error, LangAS space) {
+    return llvm::any_of(error.types, [&](QualType type) {
+        return !type.isNull() && type->isPointerType() && type->getPointeeType().getAddressSpace() == space;
+    });
 }
 
 bool is_cured_by_generic(const ClangDiagnostic& error) {
     return error.id == diag::err_typecheck_incompatible_address_space &&
-           std::any_of(error.types.begin(), error.types.end(), is_private_pointer) &&
-           !contains(error.message, "__constant");
+           has_pointer_to(error, LangAS::opencl_private) && !contains(error.message, "__constant");
 }
 
 struct Mismatches {
@@ -37,7 +37,7 @@ bool check(Lint& lint, const ClangDiagnostic& error) {
         return lint.shared<FeatureUses>().claim(lint, lint.has(feature) ? "c>=2.0" : feature, error,
                                                 "a pointer with no address space to global or local memory");
     }
-    if (contains(error.message, "__generic") && contains(error.message, "__private"))
+    if (has_pointer_to(error, LangAS::opencl_generic) && has_pointer_to(error, LangAS::opencl_private))
         return report_as_worded(lint, error,
                                 "a plain pointer is generic here, and an array parameter is not: declare "
                                 "both as pointers, or both __private");

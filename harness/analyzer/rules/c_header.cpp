@@ -9,8 +9,10 @@ namespace {
 
 using namespace clang;
 
-const Strings c_headers = words("assert.h complex.h ctype.h errno.h fenv.h float.h inttypes.h limits.h math.h stdarg.h "
-                                "stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h tgmath.h time.h");
+const Strings c_headers =
+    words("assert.h complex.h ctype.h errno.h fenv.h float.h inttypes.h iso646.h limits.h locale.h "
+          "math.h setjmp.h signal.h stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h "
+          "string.h tgmath.h time.h wchar.h wctype.h");
 
 /// Under an #if, a missing header more likely shows that the host's branch was taken for want of a -D.
 bool check_missing(Lint& lint, const ClangDiagnostic& error) {

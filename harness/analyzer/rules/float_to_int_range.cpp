@@ -45,10 +45,31 @@ bool has_branch(const FunctionDecl* function) {
     return found;
 }
 
-void check_conversion(Lint& lint, const Expr& operand, QualType type) {
+/// The arm of an `if` or a ?: that a constant condition rules out, as `sizeof(T) == 8` may; null for none.
+const Stmt* dead_arm_of(const Stmt& node, const ASTContext& ast) {
+    const auto pick = [&](const Expr& condition, const Stmt* if_true, const Stmt* if_false) -> const Stmt* {
+        const std::optional<std::int64_t> known = constant_integer(condition, ast);
+        return !known ? nullptr : *known != 0 ? if_false : if_true;
+    };
+    if (const auto* branch = dyn_cast<IfStmt>(&node))
+        return pick(*branch->getCond(), branch->getThen(), branch->getElse());
+    const auto* choice = dyn_cast<ConditionalOperator>(&node);
+    return choice != nullptr ? pick(*choice->getCond(), choice->getTrueExpr(), choice->getFalseExpr()) : nullptr;
+}
+
+bool is_never_run(const Lint& lint, const Expr& conversion) {
+    return llvm::any_of(lint.ancestors(), [&](const Stmt* ancestor) {
+        const Stmt* dead = dead_arm_of(*ancestor, lint.ast());
+        return dead == &conversion || contains(lint.ancestors(), dead);
+    });
+}
+
+void check_conversion(Lint& lint, const Expr& conversion, const Expr& operand) {
+    const QualType type = conversion.getType();
     for (const Origin& origin : origins_of(lint, operand)) {
         for (const llvm::APFloat& value : values_of(lint, origin)) {
-            if (fits(lint, value, scalar_of(type)) || (origin.may_be_ruled_out && has_branch(lint.function())))
+            if (fits(lint, value, scalar_of(type)) || (origin.may_be_ruled_out && has_branch(lint.function())) ||
+                is_never_run(lint, conversion))
                 continue;
             Finding& finding =
                 lint.report(operand.getBeginLoc(),
@@ -64,14 +85,14 @@ void check_conversion(Lint& lint, const Expr& operand, QualType type) {
 
 void check_cast(Lint& lint, const CastExpr& cast) {
     if (cast.getCastKind() == CK_FloatingToIntegral)
-        check_conversion(lint, *cast.getSubExpr(), cast.getType());
+        check_conversion(lint, cast, *cast.getSubExpr());
 }
 
 void check_call(Lint& lint, const CallExpr& call) {
     const std::string_view name = builtin_name(call);
     if (name.starts_with("convert_") && !contains(name, "_sat") && call.getNumArgs() == 1 &&
         scalar_of(call.getType())->isIntegerType() && scalar_of(call.getArg(0)->getType())->isRealFloatingType())
-        check_conversion(lint, *call.getArg(0), call.getType());
+        check_conversion(lint, call, *call.getArg(0));
 }
 
 const Rule rule("float-to-int-range", Severity::error, {on(check_cast), on(check_call)});

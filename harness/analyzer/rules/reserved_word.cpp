@@ -39,6 +39,8 @@ void check_name(Lint& lint, const NamedDecl& declaration) {
     else if (contains(later_keywords, name) && !lint.shared<WrittenText>().is_conditional(declaration.getLocation()))
         lint.report(declaration.getLocation(), fmt::format("{} is a keyword of OpenCL C, and cannot be a name", name))
             .hint = "choose another name";
+    else if (name == "uniform")
+        warn(lint, declaration, "is reserved as a keyword of OpenCL C, so a compiler may refuse it as a name");
     else if (could_clash_with_type(lint, declaration) && is_reserved_type(name))
         warn(lint, declaration, "is the name of a type that OpenCL C reserves, and some compilers refuse it");
 }

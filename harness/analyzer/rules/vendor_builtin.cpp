@@ -47,11 +47,12 @@ void report(Lint& lint, SourceLocation location, const std::string& name, Severi
     add_once(lint.answer().offered_requirements, extension);
 }
 
-/// Whether the name stands under an #if on a macro that only this target's driver defines.
+/// Whether the name stands under an #if on a macro that only this target's driver defines, or on an extension of
+/// the target's that is newer than Clang.
 bool is_in_vendor_branch(Lint& lint, SourceLocation location) {
     for (const Strings& tested : lint.shared<WrittenText>().tests_around(location)) {
         for (const std::string& name : tested) {
-            if (is_feature_macro(name) && !vendor_of(name).empty() && has_feature(lint.target(), name) == true)
+            if (is_feature_macro(name) && !is_standard_name(name) && has_feature(lint.target(), name) == true)
                 return true;
             for (const std::string& define : lint.target().defines) {
                 if (split(define, '=').front() == name)
