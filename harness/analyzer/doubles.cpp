@@ -43,6 +43,8 @@ bool meets_declared_double(const Lint& lint, const Expr& constant) {
     for (const Stmt* parent : llvm::reverse(lint.ancestors())) {
         if (isa<CStyleCastExpr>(parent))
             return is_double(cast<Expr>(parent)->getType());
+        if (isa<AsTypeExpr>(parent))
+            return is_double(value->getType());
         if (!is_arithmetic(*parent))
             return isa<DeclStmt, ReturnStmt, InitListExpr, CallExpr>(parent) && is_double(value->getType());
         if (any_child_is_declared_double(*parent))
@@ -52,6 +54,18 @@ bool meets_declared_double(const Lint& lint, const Expr& constant) {
             return false;
     }
     return is_double(value->getType());
+}
+
+bool is_double_limit_as_float(const Lint& lint, const DeclRefExpr& reference) {
+    const std::string_view name = name_of(*reference.getDecl());
+    if ((name != "DBL_MAX" && name != "DBL_MIN") || !is_builtin(*reference.getDecl()) ||
+        meets_declared_double(lint, reference))
+        return false;
+    for (const Stmt* parent : llvm::reverse(lint.ancestors())) {
+        if (!isa<ParenExpr, ImplicitCastExpr, UnaryOperator, ConditionalOperator>(parent))
+            return !isa<BinaryOperator>(parent) || cast<BinaryOperator>(parent)->getOpcode() == BO_Assign;
+    }
+    return true;
 }
 
 bool is_beyond_float(llvm::APFloat value) {

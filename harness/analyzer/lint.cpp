@@ -22,18 +22,6 @@ void turn_on_warnings(clang::CompilerInstance& compiler) {
     }
 }
 
-bool is_configuration(const Finding& finding) {
-    return finding.rule == "needs-configuration";
-}
-
-/// What else is found in a program that was not read as its author means it, is not to be trusted.
-void keep_first_cause(LintAnswer& answer) {
-    if (!answer.unchecked.empty())
-        answer = {.unchecked = answer.unchecked};
-    else if (llvm::any_of(answer.findings, is_configuration))
-        std::erase_if(answer.findings, std::not_fn(is_configuration));
-}
-
 void complete(LintAnswer& answer, const Compilation& compilation, const Parse& parse) {
     for (Finding& finding : answer.findings) {
         // A fault of the options alone, such as a malformed -D, belongs to the program as a whole.
@@ -60,13 +48,10 @@ LintAnswer lint(const Compilation& compilation) {
     Lint run(compilation, *parse);
     LintAnswer answer = run.run([](const clang::FunctionDecl& function) { return bodies.is_known_clean(function); });
     bodies.learn(run, run.reliance(), answer);
-    keep_first_cause(answer);
+    if (!answer.unchecked.empty())
+        answer = {.unchecked = answer.unchecked};
     complete(answer, compilation, *parse);
-    // What a program lacks of its application, it lacks on every target.
-    const bool lacks_only_configuration =
-        llvm::any_of(answer.findings, is_configuration) && answer.offered_requirements.empty();
-    answers.keep(compilation, MentionedNames(compilation, *parse, names),
-                 lacks_only_configuration ? Reliance{} : run.reliance(), answer);
+    answers.keep(compilation, MentionedNames(compilation, *parse, names), run.reliance(), answer);
     return answer;
 }
 

@@ -91,12 +91,14 @@ bool Lint::is_sound(const clang::FunctionDecl& function) const {
     });
 }
 
-Finding& Lint::report(Place place, std::string message) {
-    return findings_.emplace_back(Finding{rule_->id, rule_->severity, std::move(place), std::move(message)});
+Finding& Lint::report(Place place, std::string message, Basis basis) {
+    reported_.push_back({{rule_->id, rule_->severity, std::move(place), std::move(message)}, basis, {}});
+    return reported_.back().finding;
 }
 
-Finding& Lint::report(clang::SourceLocation location, std::string message) {
-    Finding& finding = report(parse_.place(location), std::move(message));
+Finding& Lint::report(clang::SourceLocation location, std::string message, Basis basis) {
+    Finding& finding = report(parse_.place(location), std::move(message), basis);
+    reported_.back().location = location;
     if (finding.place.file.empty())
         return finding;
     finding.length = static_cast<int>(parse_.spelling(parse_.user_location(location)).size());

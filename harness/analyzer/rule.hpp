@@ -81,6 +81,16 @@ struct Rule {
 /// In the order of their ids.
 const std::vector<const Rule*>& all_rules();
 
+/// What a finding rests on. Of a program that needs configuration, only those that its own words show are kept.
+enum class Basis { whole_program, own_words };
+
+struct Reported {
+    Finding finding;
+    Basis basis = Basis::whole_program;
+    /// Invalid for a finding that is about no token.
+    clang::SourceLocation location;
+};
+
 /// One program on one target, as the rules see it.
 class Lint {
 public:
@@ -117,8 +127,8 @@ public:
 
     /// A finding of the running rule, to which a hint, notes, a fix or another severity can be given. Inside a macro
     /// it is placed at the definition, with a note at the use. Findings of one rule at one place become one.
-    Finding& report(clang::SourceLocation location, std::string message);
-    Finding& report(Place place, std::string message);
+    Finding& report(clang::SourceLocation location, std::string message, Basis basis = Basis::whole_program);
+    Finding& report(Place place, std::string message, Basis basis = Basis::whole_program);
     void note(Finding& finding, clang::SourceLocation location, std::string message) const;
     /// Notes another place with the same fault, and the use of its macro.
     void also_at(Finding& finding, clang::SourceLocation location) const;
@@ -153,7 +163,7 @@ private:
     const clang::FunctionDecl* top_level_function_ = nullptr;
     std::vector<const clang::Stmt*> ancestors_;
     /// A deque, since `report` hands out references.
-    std::deque<Finding> findings_;
+    std::deque<Reported> reported_;
     std::map<std::type_index, std::shared_ptr<void>> shared_;
     LintAnswer answer_;
     mutable Reliance reliance_;

@@ -2,6 +2,7 @@
 
 #include "analyzer/errors/clang_errors.hpp"
 #include "analyzer/errors/root_errors.hpp"
+#include "analyzer/errors/unconfigured.hpp"
 #include "analyzer/findings.hpp"
 #include "analyzer/rule.hpp"
 
@@ -177,7 +178,7 @@ LintAnswer Lint::run(llvm::function_ref<bool(const FunctionDecl&)> is_known_clea
     top_level_function_ = nullptr;
     walk.diagnostics();
     walk.end();
-    answer_.findings = merged({std::move_iterator(findings_.begin()), std::move_iterator(findings_.end())});
+    answer_.findings = merged(trusted_findings(*this, std::move(reported_)));
     std::vector<Place>& unsafe = answer_.unsafe_to_fix;
     std::sort(unsafe.begin(), unsafe.end(), is_before);
     unsafe.erase(std::unique(unsafe.begin(), unsafe.end()), unsafe.end());

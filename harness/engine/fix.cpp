@@ -105,7 +105,10 @@ Fixes find_fixes(Settings settings) {
     const auto was_not_carried_out = [](const Check& check) {
         return is_failure(check.status) && check.status != Status::fail;
     };
-    fixes.status = exit_status(results) == 77 ? 77 : std::ranges::any_of(results.checks, was_not_carried_out) ? 1 : 0;
+    if (exit_status(results) == exit_skipped)
+        fixes.status = exit_skipped;
+    else if (std::ranges::any_of(results.checks, was_not_carried_out))
+        fixes.status = exit_failed;
     return fixes;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/settings.hpp"
+#include "model/exit_status.hpp"
 
 #include <map>
 
@@ -17,8 +18,8 @@ struct Fixes {
     std::map<std::string, FixedFile> files;
     /// The faults that have no fix with one evident answer.
     std::size_t left = 0;
-    /// 77 if nothing was linted, 1 if a check could not be carried out, and else 0.
-    int status = 0;
+    /// Skipped if nothing was linted, and failed if a check could not be carried out.
+    int status = exit_passed;
 };
 
 /// Lints, and works out the safe fixes. Writes nothing. Throws InputError.

@@ -1,40 +1,12 @@
 #include "engine/verdicts.hpp"
 
-#include "support/glob.hpp"
+#include "engine/suppressions.hpp"
 #include "support/hash.hpp"
 
 #include <fmt/format.h>
 
 namespace clport {
 namespace {
-
-/// Whether the line has a comment "clport: ignore RULE, RULE" that names the rule, or names none.
-bool comment_ignores(std::string_view line, const std::string& rule) {
-    constexpr std::string_view marker = "clport: ignore";
-    const std::size_t at = line.rfind(marker);
-    const std::string_view before = line.substr(0, at);
-    if (at == std::string_view::npos || !(contains(before, "//") || contains(before, "/*")))
-        return false;
-    const std::string_view rest = line.substr(at + marker.size());
-    const Strings named = words(replace_all(std::string(rest.substr(0, rest.find("*/"))), ",", " "));
-    return named.empty() || contains(named, rule);
-}
-
-bool is_suppressed_by_comment(const Finding& finding, SourceLines& sources) {
-    const std::string_view above = trim(sources.at(finding.place.file, finding.place.line - 1));
-    return comment_ignores(sources.at(finding.place.file, finding.place.line), finding.rule) ||
-           ((above.starts_with("//") || above.starts_with("/*")) && comment_ignores(above, finding.rule));
-}
-
-bool is_suppressed_by_project(const Finding& finding, const Project* project) {
-    return project != nullptr && std::ranges::any_of(project->suppressions, [&](const Suppression& suppression) {
-               const auto covers = [&](const std::string& pattern) {
-                   return glob_matches(pattern, suppression.base, finding.place.file);
-               };
-               return (suppression.rules.empty() || contains(suppression.rules, finding.rule)) &&
-                      (suppression.paths.empty() || std::ranges::any_of(suppression.paths, covers));
-           });
-}
 
 /// Made of the line's text and not of its number, so that it survives moved and re-indented lines.
 std::string fingerprint_of(const Finding& finding, const Check& check, const fs::path& root, SourceLines& sources) {
@@ -58,14 +30,15 @@ void give_status(Check& check, bool was_unconfigured, Severity fail_on) {
         check.status = Status::fail;
     if (check.status != Status::pass)
         return;
-    if (was_unconfigured) {
-        // Such a program was never really checked, so silencing the finding cannot make a pass.
-        const bool is_silenced = std::ranges::none_of(check.findings, counts);
-        check.status = is_silenced ? Status::skip : Status::error;
+    if (was_unconfigured)
         check.reason = "the program needs configuration";
-    } else if (std::ranges::any_of(check.findings, counts)) {
+    if (std::ranges::any_of(check.findings,
+                            [&](const Finding& each) { return counts(each) && needs_configuration(each); }))
+        check.status = Status::error;
+    else if (std::ranges::any_of(check.findings, counts))
         check.status = Status::fail;
-    }
+    else if (was_unconfigured) // It was never really checked, so silencing the finding cannot make a pass.
+        check.status = Status::skip;
 }
 
 } // namespace
@@ -79,7 +52,7 @@ void give_verdicts(std::vector<Check>& checks, const Plan& plan, const Settings&
         std::erase_if(check.findings, [&](const Finding& finding) {
             const bool is_asked_for = settings.advice || contains(subject.program.expected_rules, finding.rule);
             return (finding.severity == Severity::advice && !is_asked_for) ||
-                   is_suppressed_by_project(finding, subject.project) || is_suppressed_by_comment(finding, sources);
+                   is_suppressed(finding, subject.project, sources);
         });
         for (Finding& finding : check.findings) {
             finding.fingerprint = fingerprint_of(finding, check, plan.subjects.root, sources);

@@ -62,6 +62,18 @@ def test_fix_leaves_a_literal_that_meets_a_double_on_some_target_or_variant(clpo
     assert by_variant.read_text() == body.replace("0.2", "0.2f")
 
 
+def test_fix_leaves_a_literal_whose_bits_are_read_or_that_another_program_gives_a_suffix(clport):
+    files = {
+        "rate.h": "#define RATE 0.125\n#define F_(v) v##f\n#define F(v) F_(v)\n",
+        "plain.cl": '#include "rate.h"\nkernel void k(global float* x) { x[0] *= RATE; }\n',
+        "pasted.cl": '#include "rate.h"\nkernel void k(global float* x) { x[0] *= F(RATE); }\n',
+        "bits.cl": "kernel void k(global ulong* x) { x[0] = as_ulong(1.0); }\n",
+    }
+    for name, text in files.items():
+        clport.write(name, text)
+    assert clport("fix", "--diff").out == ""
+
+
 @pytest.mark.parametrize(
     ("line", "remaining"),
     [
@@ -69,7 +81,10 @@ def test_fix_leaves_a_literal_that_meets_a_double_on_some_target_or_variant(clpo
         ("x[0] *= 0.1; /* clport: ignore recursion, double-literal */", [3]),
         ("x[0] *= 0.1; // clport: ignore", [3]),
         ("x[0] *= 0.1; // clport: ignore recursion", [2, 3]),
+        ("x[0] *= 0.1; // clport: ignore double-literal: the driver narrows it", [3]),
+        ("/* gain */ x[0] *= 0.1; // clport: ignore", [3]),
         ("// clport: ignore double-literal", []),
+        ("/* clport: ignore double-literal */", []),
     ],
 )
 def test_a_comment_suppresses_its_own_line_or_the_next(clport, line, remaining):
@@ -85,7 +100,7 @@ def test_the_project_suppresses_by_rule_and_path(clport):
 
 
 def test_silencing_needs_configuration_makes_no_pass(clport):
-    clport.write("k.cl", '#include "gone.h"\n' + LITERAL)
+    clport.write("k.cl", '#include "gone.h"\n' + CLEAN)
     clport.write("clport.toml", '[[suppress]]\nrules = ["needs-configuration"]\n')
     assert clport("lint").status == 77
 

@@ -1,5 +1,9 @@
 """What lint does besides its rules."""
 
+import pytest
+
+from kernels import CLEAN, LITERAL
+
 
 def test_a_vendors_unknown_builtin_leaves_the_program_unchecked_on_that_vendor(clport):
     clport.write("k.cl", "kernel void k(global int *x) { x[0] = qcom_not_yet_known(x[0]); }")
@@ -25,11 +29,25 @@ def test_macros_that_expand_without_end_are_refused(clport):
     assert "expands macros more than" in outcome.check()["reason"]
 
 
-def test_a_header_in_a_new_folder_earlier_on_the_path_is_noticed(clport):
-    clport.write("k.cl", '#include "sub/gain.h"\nkernel void k(global float *x) { x[0] *= GAIN; }')
-    clport.write("late/sub/gain.h", "#define GAIN 0.5f")
-    (clport.folder / "early").mkdir()
-    arguments = ("lint", "k.cl", "-I", "early", "-I", "late")
-    assert clport(*arguments).status == 0
-    clport.write("early/sub/gain.h", "#define GAIN 0.5")
-    assert clport(*arguments).places("double-literal") == [("early/sub/gain.h", 1, 14)]
+def test_a_function_of_an_extension_that_clang_does_not_know_is_no_fault(clport):
+    clport.write("new.toml", 'extends = "cl1.2-max"\nextensions = ["cl_khr_kernel_clock"]\n')
+    clport.write("k.cl", "#ifdef cl_khr_kernel_clock\nulong now(void) { return clock_read_device(); }\n#endif")
+    assert clport("lint", "k.cl", "--target", "new.toml").check()["status"] == "skip"
+
+
+@pytest.mark.parametrize("language", ["CLC++", "c99", "2.0", ""])
+def test_a_language_that_is_not_opencl_c_is_never_a_pass(clport, language):
+    clport.write("k.cl", CLEAN)
+    assert clport("lint", "k.cl", f"--options=-cl-std={language}").status == 77
+
+
+def test_a_fault_beside_missing_configuration_is_shown_and_not_fixed(clport):
+    text = '#include "gone.h"\n' + LITERAL
+    path = clport.write("k.cl", text)
+    check = clport("lint").check(on="cl1.2-min")
+    assert check["status"] == "error"
+    assert [finding["rule"] for finding in check["findings"]] == ["needs-configuration", "double-literal"]
+    assert clport("fix").status == 1
+    assert path.read_text() == text
+    clport.write("clport.toml", '[[suppress]]\nrules = ["needs-configuration"]\n')
+    assert [check["status"] for check in clport("lint").checks()] == ["fail", "skip", "fail", "skip"]

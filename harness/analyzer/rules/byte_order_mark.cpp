@@ -10,7 +10,8 @@ using namespace clang;
 void report(Lint& lint, const std::string& file) {
     lint.report(Place{file, 1, 1},
                 "the file starts with a byte order mark, which some compilers refuse, and all do once "
-                "it follows other source")
+                "it follows other source",
+                Basis::own_words)
         .hint = "save it as UTF-8 without one";
 }
 

@@ -14,9 +14,10 @@ constexpr double smallest_meant_as_normal = 0.99e-38;
 
 void report(Lint& lint, SourceLocation location, bool is_too_large) {
     const std::string text = lint.parse().spelling(lint.parse().user_location(location));
+    const char* type = text.starts_with("DBL_") ? "a float" : "its type";
     Finding& finding =
-        lint.report(location, fmt::format("{} is too {} for its type, and becomes {}", text,
-                                          is_too_large ? "large" : "small", is_too_large ? "infinite" : "0"));
+        lint.report(location, fmt::format("{} is too {} for {}, and becomes {}", text, is_too_large ? "large" : "small",
+                                          type, is_too_large ? "infinite" : "0"));
     finding.hint =
         is_too_large ? "write FLT_MAX, or INFINITY if that is meant" : "write FLT_MIN, or 0 if that is meant";
 }
@@ -40,6 +41,11 @@ void check_narrowing(Lint& lint, const CastExpr& cast) {
     }
 }
 
+void check_limit(Lint& lint, const DeclRefExpr& reference) {
+    if (is_double_limit_as_float(lint, reference))
+        report(lint, reference.getLocation(), name_of(*reference.getDecl()) == "DBL_MAX");
+}
+
 void check_subnormal(Lint& lint, const FloatingLiteral& literal) {
     if (!literal.getValue().isDenormal() || !literal.getType()->isSpecificBuiltinType(BuiltinType::Float) ||
         literal.getValueAsApproximateDouble() >= smallest_meant_as_normal)
@@ -56,7 +62,7 @@ void check_subnormal(Lint& lint, const FloatingLiteral& literal) {
 
 const Rule rule("float-range", Severity::error,
                 {on_diagnostics({diag::warn_float_overflow, diag::warn_float_underflow}, check_literal),
-                 on(check_narrowing), on(check_subnormal)});
+                 on(check_narrowing), on(check_limit), on(check_subnormal)});
 
 } // namespace
 } // namespace clport

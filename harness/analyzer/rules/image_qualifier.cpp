@@ -13,10 +13,11 @@ void check_parameter(Lint& lint, const ParmVarDecl& parameter) {
     if (!type->isImageType() || (!type.isConstQualified() && !type.isVolatileQualified()))
         return;
     const char* qualifier = type.isConstQualified() ? "const" : "volatile";
-    Finding& finding =
-        lint.report(parameter.getLocation(), fmt::format("OpenCL C forbids {} on an image, and some compilers, "
-                                                         "such as AMD's, refuse it",
-                                                         qualifier));
+    Finding& finding = lint.report(parameter.getLocation(),
+                                   fmt::format("OpenCL C forbids {} on an image, and some compilers, "
+                                               "such as AMD's, refuse it",
+                                               qualifier),
+                                   Basis::own_words);
     finding.hint = fmt::format("remove {}", qualifier);
     if (const auto* alias = type->getAs<TypedefType>())
         lint.note(finding, alias->getDecl()->getLocation(), "the type is declared here");

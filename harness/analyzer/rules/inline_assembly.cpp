@@ -7,7 +7,7 @@ using namespace clang;
 
 void report(Lint& lint, SourceLocation location) {
     if (!lint.target().inline_asm)
-        lint.report(location, "inline assembly works with one vendor's compiler only").hint =
+        lint.report(location, "inline assembly works with one vendor's compiler only", Basis::own_words).hint =
             "guard it with that vendor's macro, such as __NV_CL_C_VERSION, and add plain OpenCL C for the rest";
 }
 

@@ -17,7 +17,8 @@ void check_type(Lint& lint, const TypeLoc& type) {
         return;
     lint.report(type.getBeginLoc(),
                 fmt::format("{} is reserved in OpenCL C: compilers refuse it, or disagree on its size",
-                            type_name(type.getType())))
+                            type_name(type.getType())),
+                Basis::own_words)
         .hint = type.getType()->isIntegerType() ? "write long or ulong, which have 64 bits" : "write double or float";
 }
 
@@ -27,15 +28,18 @@ void check_integer(Lint& lint, const IntegerLiteral& literal) {
     const std::string text = lint.parse().spelling(literal.getLocation());
     const std::size_t suffix = lower(text).rfind("ll");
     const std::string repaired = suffix == std::string::npos ? text + "U" : std::string(text).erase(suffix, 1);
-    Finding& finding = lint.report(literal.getLocation(), text + " is a long long, which OpenCL C reserves: compilers "
-                                                                 "refuse it, or give it 128 bits");
+    Finding& finding = lint.report(literal.getLocation(),
+                                   text + " is a long long, which OpenCL C reserves: compilers "
+                                          "refuse it, or give it 128 bits",
+                                   Basis::own_words);
     finding.hint = "write " + repaired;
 }
 
 void check_floating(Lint& lint, const FloatingLiteral& literal) {
     if (is_reserved(*literal.getType()))
         lint.report(literal.getLocation(),
-                    lint.parse().spelling(literal.getLocation()) + " is a long double, which OpenCL C reserves")
+                    lint.parse().spelling(literal.getLocation()) + " is a long double, which OpenCL C reserves",
+                    Basis::own_words)
             .hint = "write f in place of the L";
 }
 

@@ -21,10 +21,10 @@ void report(Lint& lint, const Search& search, std::size_t start) {
     Strings others;
     for (std::size_t index = start + 1; index < search.path.size(); ++index)
         others.emplace_back(name_of(*search.path[index]));
-    Finding& finding =
-        lint.report(search.calls.back()->getExprLoc(),
-                    fmt::format("{} calls itself{}, which OpenCL C forbids: drivers refuse it or crash",
-                                name_of(function), others.empty() ? "" : " through " + in_prose(others)));
+    Finding& finding = lint.report(search.calls.back()->getExprLoc(),
+                                   fmt::format("{} calls itself{}, which OpenCL C forbids: drivers refuse it or crash",
+                                               name_of(function), others.empty() ? "" : " through " + in_prose(others)),
+                                   Basis::own_words);
     finding.hint = "write a loop, with a stack of fixed size if it needs one";
     lint.note(finding, function.getLocation(), fmt::format("{} is defined here", name_of(function)));
     for (std::size_t index = start; index + 1 < search.calls.size(); ++index)

@@ -1,8 +1,10 @@
+#include "analyzer/doubles.hpp"
 #include "analyzer/errors/root_errors.hpp"
 #include "analyzer/feature_uses.hpp"
 
 #include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
+
 namespace clport {
 namespace {
 
@@ -43,19 +45,26 @@ std::string hint_for(const Lint& lint, const Strings& requirements) {
 
 void report(Lint& lint, const std::vector<const Feature*>& features, bool is_throughout) {
     Strings requirements;
-
+    requirements.reserve(features.size());
     for (const Feature* feature : features)
         requirements.push_back(feature->requirement);
     const FeatureUses::Use& first = features.front()->uses.front();
+    // Other features are known by names that a missing header may define.
+    const Basis basis = requirements == Strings{"cl_khr_fp64"} ? Basis::own_words : Basis::whole_program;
     Finding& finding = lint.report(
         first.location,
         is_throughout
             ? "the program uses optional features throughout, and lacks the line " + requires_line(lint, requirements)
-            : fmt::format("{} needs {}, and is not guarded", first.what, in_words(requirements.front())));
+            : fmt::format("{} needs {}, and is not guarded", first.what, in_words(requirements.front())),
+        basis);
     finding.hint = hint_for(lint, requirements);
     for (const Feature* feature : features) {
         for (const FeatureUses::Use& use : feature->uses)
             lint.also_at(finding, use.location);
+        if (feature->requirement == "cl_khr_fp64") {
+            for (const SourceLocation literal : lint.shared<MissingDoubles>().literals)
+                lint.also_at(finding, literal);
+        }
         if (feature->pragma.isValid())
             lint.note(finding, feature->pragma, "enabled here, on all targets");
         // A lone double is a slip far more often than a need.

@@ -10,7 +10,8 @@ using namespace clang;
 bool check(Lint& lint, const ClangDiagnostic& warning) {
     if (!lint.has_version(300))
         lint.report(warning.location,
-                    "variadic macros are not part of OpenCL C before 3.0, and some compilers refuse them")
+                    "variadic macros are not part of OpenCL C before 3.0, and some compilers refuse them",
+                    Basis::own_words)
             .hint = "write one macro for each number of arguments";
     return true;
 }

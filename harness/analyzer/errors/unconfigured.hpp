@@ -1,0 +1,13 @@
+#pragma once
+
+// A program that needs configuration was not read as its author means it.
+
+#include "analyzer/rule.hpp"
+
+namespace clport {
+
+/// All findings, unless one is `needs-configuration`. Then that one, and without their fixes those that the missing
+/// macros and headers cannot cure.
+std::vector<Finding> trusted_findings(Lint& lint, std::deque<Reported> reported);
+
+} // namespace clport
