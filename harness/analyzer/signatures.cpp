@@ -2,6 +2,7 @@
 
 #include "analyzer/ast.hpp"
 #include "analyzer/dialect.hpp"
+#include "analyzer/stored_floats.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/RecordLayout.h>
@@ -125,6 +126,7 @@ Signature read_signature(const clang::FunctionDecl& kernel, const Parse& parse) 
             variable->getType().getAddressSpace() == clang::LangAS::opencl_local)
             signature.local_bytes += size_of(variable->getType(), parse.ast());
     }
+    signature.stored_floats = stored_floats(kernel);
     return signature;
 }
 

@@ -59,6 +59,8 @@ struct Signature {
     std::vector<std::uint64_t> required_local;
     /// The size of the __local variables that it declares.
     std::uint64_t local_bytes = 0;
+    /// "half", "float" or "double", where it stores nothing else in global memory; otherwise empty.
+    std::string stored_floats;
 };
 
 struct SignatureAnswer {

@@ -72,7 +72,7 @@ std::vector<Finding> Inspector::clashes(const RecordedProgram& program, const Ca
     return findings;
 }
 
-std::vector<Parameter> Inspector::parameters(const RecordedProgram& program, const CapturedLaunch& launch) {
+Signature Inspector::signature(const RecordedProgram& program, const CapturedLaunch& launch) {
     const auto [known, is_new] = signatures_.try_emplace(program.fingerprint() + launch.device.name);
     SignatureAnswer& answer = known->second;
     try {
@@ -87,7 +87,7 @@ std::vector<Parameter> Inspector::parameters(const RecordedProgram& program, con
             "its parameters could not be read from the source" +
             (answer.error.empty() ? "" : ": " + replace_all(answer.error, (staged(program) / "").string(), "")));
     }
-    return kernel->parameters;
+    return *kernel;
 }
 
 } // namespace clport

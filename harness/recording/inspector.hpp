@@ -19,7 +19,7 @@ public:
     std::vector<Finding> clashes(const RecordedProgram& program, const CapturedDevice& device);
 
     /// Throws CannotReplay where the kernel's signature cannot be had.
-    std::vector<Parameter> parameters(const RecordedProgram& program, const CapturedLaunch& launch);
+    Signature signature(const RecordedProgram& program, const CapturedLaunch& launch);
 
 private:
     fs::path staged(const RecordedProgram& program);

@@ -44,6 +44,10 @@ Strings without_source(const std::vector<CapturedProgram>& programs, const std::
             add_once(notes, fmt::format("left out: {}, which was made from {}", program_title(program, launched),
                                         program.made_from));
     }
+    if (const CapturedProgram unseen; !kernels_of(unseen, launched).empty()) {
+        notes.push_back(fmt::format("left out: {}, whose making the layer did not see, as with an extension's calls",
+                                    program_title(unseen, launched)));
+    }
     if (std::ranges::count(programs, made_from_binary, &CapturedProgram::made_from) > 0)
         notes.emplace_back(
             "the application's own cache may have hidden the source behind a binary: empty that cache or "

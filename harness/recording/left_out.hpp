@@ -15,7 +15,7 @@ Strings kernels_of(const CapturedProgram& program, const std::vector<CapturedKer
 /// Such as "the program of blur and sharpen".
 std::string program_title(const CapturedProgram& program, const std::vector<CapturedKernel>& launched);
 
-/// Names those of `programs` that were not made from source.
+/// Names those of `programs` that were not made from source, and the kernels that belong to no known program.
 Strings without_source(const std::vector<CapturedProgram>& programs, const std::vector<CapturedKernel>& launched);
 
 /// Counts the launches of `kernels` that the settings passed over, and names a choice of kernels that matched none.

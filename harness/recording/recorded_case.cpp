@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::string_view tolerance_advice =
     "# What the recording device gave. A float passes within `ulp` or within `abs`; integers must be equal.\n";
+constexpr std::string_view bytes_advice =
+    "# These bytes must be equal. If they are floats, add: type = \"float\", ulp = 64\n";
 
 bool overlap(const CapturedMemory& a, const CapturedMemory& b) {
     return a.root == b.root && a.origin < b.origin + b.size && b.origin < a.origin + a.size;
@@ -19,9 +21,9 @@ bool overlap(const CapturedMemory& a, const CapturedMemory& b) {
 /// Writes one launch's arguments and expectations.
 class CaseWriter {
 public:
-    CaseWriter(const CapturedLaunch& launch, const std::vector<Parameter>& parameters, std::string_view data,
-               const DataWriter& write)
-        : launch_(launch), parameters_(parameters), data_(data), write_(write) {}
+    CaseWriter(const CapturedLaunch& launch, const Signature& kernel, std::string_view data, const DataWriter& write)
+        : launch_(launch), parameters_(kernel.parameters), stored_floats_(builtin_type(kernel.stored_floats)),
+          data_(data), write_(write) {}
 
     /// Throws CannotReplay.
     void check() const {
@@ -43,8 +45,11 @@ public:
         std::set<std::size_t> expected;
         for (std::size_t i = 0; i < parameters_.size(); ++i) {
             const bool is_writable = !parameters_[i].is_read_only && parameters_[i].kind != ParameterKind::constant;
-            if (memory_of(i) != nullptr && is_writable && expected.insert(*launch_.arguments[i].memory).second)
-                text += line(i, expectation(i));
+            if (memory_of(i) == nullptr || !is_writable || !expected.insert(*launch_.arguments[i].memory).second)
+                continue;
+            if (!stored_floats_ && changed_untyped_bytes(i))
+                text += bytes_advice;
+            text += line(i, expectation(i));
         }
         return text;
     }
@@ -162,17 +167,26 @@ private:
                            size / std::max<std::size_t>(element_size, 1));
     }
 
+    /// Whether the launch changed a buffer whose parameter, such as a `void *` or a `char *`, tells nothing of its
+    /// type.
+    bool changed_untyped_bytes(std::size_t i) const {
+        const CapturedMemory& memory = *memory_of(i);
+        return !memory.image && parameters_[i].type.size <= 1 && before(memory) != after(memory);
+    }
+
     std::string expectation(std::size_t i) {
         const CapturedMemory& memory = *memory_of(i);
-        const ValueType type = element_of(i);
-        std::string_view after = data_.substr(memory.after, memory.size);
-        if (is_range(i) && type.size != 0)
-            after.remove_suffix(after.size() % type.size);
+        const bool holds_floats = stored_floats_ && changed_untyped_bytes(i);
+        const ValueType type = holds_floats ? *stored_floats_ : element_of(i);
+        std::string_view bytes = after(memory);
+        if ((holds_floats || is_range(i)) && type.size != 0)
+            bytes.remove_suffix(bytes.size() % type.size);
         // Devices may round either way when they store a normalised channel.
         const std::string channel = memory.image ? image_of(*memory.image).channel : "";
         const bool is_rounded = channel.ends_with("NORM_INT8") || channel.ends_with("NORM_INT16");
-        return fmt::format("{{ {}{} }}", stored(name_of(i) + ".after", after, type),
-                           is_rounded ? ", abs = 1" : tolerance_text(before(memory), after, type));
+        return fmt::format("{{ {}{}{} }}", stored(name_of(i) + ".after", bytes, type),
+                           holds_floats ? ", type = " + toml_string(type.name) : "",
+                           is_rounded ? ", abs = 1" : tolerance_text(before(memory), bytes, type));
     }
 
     bool is_range(std::size_t i) const {
@@ -190,6 +204,7 @@ private:
     }
 
     std::string_view before(const CapturedMemory& memory) const { return data_.substr(memory.before, memory.size); }
+    std::string_view after(const CapturedMemory& memory) const { return data_.substr(memory.after, memory.size); }
 
     std::string stored(const std::string& name, std::string_view bytes, const ValueType& type) {
         const std::string file = write_(unique_name(plain_name(name), file_names_) + ".npy", npy_of(bytes, type));
@@ -198,6 +213,7 @@ private:
 
     const CapturedLaunch& launch_;
     const std::vector<Parameter>& parameters_;
+    std::optional<ValueType> stored_floats_;
     std::string_view data_;
     const DataWriter& write_;
     /// The lines of the buffers that overlapping arguments are ranges of, and their names by their first range.
@@ -236,9 +252,9 @@ RecordedCase case_heading(const CapturedLaunch& launch, const std::string& progr
     return {.heading = text, .skip = is_empty ? "it has no work-items" : launch.obstacle};
 }
 
-void add_data(RecordedCase& recorded, const CapturedLaunch& launch, const std::vector<Parameter>& parameters,
-              std::string_view data, const DataWriter& write) {
-    CaseWriter writer(launch, parameters, data, write);
+void add_data(RecordedCase& recorded, const CapturedLaunch& launch, const Signature& kernel, std::string_view data,
+              const DataWriter& write) {
+    CaseWriter writer(launch, kernel, data, write);
     writer.check();
     recorded.arguments = writer.arguments();
     if (data.at(outputs_read_at) != 0)

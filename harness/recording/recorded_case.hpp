@@ -33,7 +33,7 @@ using DataWriter = std::function<std::string(const std::string& name, std::strin
 
 /// Adds the arguments and the expectations from `data`, the launch's data file. A launch that never ended keeps its
 /// inputs, and is skipped. Throws CannotReplay, before anything is written.
-void add_data(RecordedCase& recorded, const CapturedLaunch& launch, const std::vector<Parameter>& parameters,
-              std::string_view data, const DataWriter& write);
+void add_data(RecordedCase& recorded, const CapturedLaunch& launch, const Signature& kernel, std::string_view data,
+              const DataWriter& write);
 
 } // namespace clport

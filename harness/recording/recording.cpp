@@ -29,9 +29,9 @@ std::string comment(const std::string& text) {
 Recording::Recording(const Capture& capture, const Strings& command)
     : capture_(capture), command_(command), kernels_(capture.kernels()) {
     const std::vector<CapturedProgram> all = capture.programs();
+    notes_ = without_source(all, kernels_);
     if (all.empty())
         return;
-    notes_ = without_source(all, kernels_);
     const UserFiles user_files(all, command);
     for (const CapturedProgram& captured : all) {
         if (captured.made_from.empty() && (!captured.is_part || !is_taken_in(captured, all)))
@@ -87,7 +87,7 @@ void Recording::write_case(const CapturedLaunch& launch, const NamedProgram& pro
                 destination.write(fmt::format("cases/{}/{}", name, file), bytes);
                 return fmt::format("{}/{}", name, file);
             };
-            add_data(content, launch, inspector_.parameters(program.program, launch),
+            add_data(content, launch, inspector_.signature(program.program, launch),
                      read_bytes(capture_.data_file(launch), UINTMAX_MAX), write_data);
         }
     } catch (const CannotReplay& obstacle) {

@@ -1,6 +1,7 @@
 """Launches of real applications are recorded and replay."""
 
 import os
+import re
 import shutil
 import sys
 
@@ -112,15 +113,35 @@ def test_a_work_group_fitted_to_the_recording_device_is_a_warning(clport, scenar
     assert [(finding["rule"], finding["severity"]) for finding in done.findings()] == [("work-group-size", "warning")]
 
 
-def test_floats_behind_a_char_pointer_can_be_given_a_tolerance(clport, scenarios):
-    clport.write("k.cl", "__kernel void k(__global char* y) { ((__global float*)y)[get_global_id(0)] *= 0.1f; }")
+@pytest.mark.parametrize(
+    ("source", "stored"),
+    [
+        ("kernel void k(global char* y) { ((global float*)y)[I] *= 0.1f; }", "float"),
+        ("kernel void k(global void* y) { if (I < 16) ((global float4*)y)[I].x = 0.1f; }", "float"),
+        ("void f(global half* y) { vstore_half(0.1f, I, y); } kernel void k(global void* y) { f(y); }", "half"),
+        ("kernel void k(global char* y) { y[I] = (char)(I * 0.1f); }", None),
+        ("kernel void k(global void* y) { if (I) ((global float*)y)[I] = 1; else atomic_inc((global int*)y); }", None),
+    ],
+)
+def test_bytes_get_a_tolerance_where_the_kernel_stores_floats_alone(clport, scenarios, source, stored):
+    clport.write("k.cl", "#define I get_global_id(0)\n" + source)
+    record(clport, scenarios, "files", "", "k.cl", flags=QUICK)
+    assert cases(clport)["k-1"]["expect"]["y"].get("type") == stored
+    values = data(clport, "k-1/y.after")
+    values.view(np.uint8)[0] ^= 1
+    np.save(clport.folder / "out/cases/k-1/y.after.npy", values)
+    assert replay(clport) == {"k-1": "pass" if stored else "fail"}
+
+
+def test_a_case_says_how_to_give_other_bytes_a_tolerance(clport, scenarios):
+    clport.write("k.cl", "kernel void k(global void* y) { ((global int*)y)[get_global_id(0)] = as_int(0.1f); }")
     record(clport, scenarios, "files", "", "k.cl", flags=QUICK)
     values = data(clport, "k-1/y.after")
     values[0] ^= 1
     np.save(clport.folder / "out/cases/k-1/y.after.npy", values)
-    assert replay(clport) == {"k-1": "fail"}
     case = clport.folder / "out/cases/k-1.case.toml"
-    case.write_text(case.read_text().replace('after.npy"', 'after.npy", type = "float", ulp = 1'))
+    (advice,) = re.findall("If they are floats, add: (.*)", case.read_text())
+    case.write_text(case.read_text().replace('after.npy"', 'after.npy", ' + advice))
     assert replay(clport) == {"k-1": "pass"}
 
 
