@@ -19,7 +19,7 @@ clport_program(clport-device device libexec/clport clport_workers OpenCL::OpenCL
 target_link_options(clport-device PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL LINKER:--as-needed)
 set_property(TARGET clport_support clport-device APPEND PROPERTY COMPILE_DEFINITIONS FMT_HEADER_ONLY)
 
-# The layer is loaded into other people's programs: it exports its two entry points alone, and reaches OpenCL only
+# The layer is loaded into other people's programs: it exports its entry points alone, and reaches OpenCL only
 # through the table that the loader hands it.
 add_library(clport-record MODULE)
 _clport_compile(clport-record record clport_recording)

@@ -31,6 +31,23 @@ bool start_recorder() noexcept {
     }
 }
 
+cl_int start_layer(cl_uint entries, const cl_icd_dispatch* next, cl_uint* entries_out,
+                   const cl_icd_dispatch** own_out) {
+    if (next == nullptr || entries_out == nullptr || own_out == nullptr)
+        return CL_INVALID_VALUE;
+    // A layer that is listed twice would call itself for ever.
+    if (the_recorder != nullptr || !start_recorder())
+        return CL_INVALID_OPERATION;
+    *entries_out = std::min<cl_uint>(entries, sizeof driver / sizeof(void*));
+    std::memcpy(&driver, next, *entries_out * sizeof(void*));
+    hooked = driver;
+    for (const auto hook : {hook_programs, hook_memory, hook_kernels, hook_launches, hook_snapshots, hook_events})
+        hook(hooked);
+    *own_out = &hooked;
+    recorder().tally.note_layer_loaded();
+    return CL_SUCCESS;
+}
+
 } // namespace
 
 cl_icd_dispatch driver;
@@ -70,17 +87,17 @@ cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void* p
 
 cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch, cl_uint* num_entries_ret,
                    const cl_icd_dispatch** layer_dispatch_ret) {
-    using namespace clport;
-    // A layer that is listed twice would call itself for ever.
-    if (the_recorder != nullptr || !start_recorder())
-        return CL_INVALID_OPERATION;
-    *num_entries_ret = std::min<cl_uint>(num_entries, sizeof driver / sizeof(void*));
-    std::memcpy(&driver, target_dispatch, *num_entries_ret * sizeof(void*));
-    hooked = driver;
-    for (const auto hook : {hook_programs, hook_memory, hook_kernels, hook_launches, hook_snapshots, hook_events})
-        hook(hooked);
-    *layer_dispatch_ret = &hooked;
-    recorder().tally.note_layer_loaded();
-    return CL_SUCCESS;
+    return clport::start_layer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}
+
+/// Of cl_loader_layers 1.0.1, which older headers lack. Khronos's loader passes over a layer that does not have it.
+extern "C" CL_API_ENTRY cl_int CL_API_CALL clInitLayerWithProperties(cl_uint num_entries,
+                                                                     const cl_icd_dispatch* target_dispatch,
+                                                                     cl_uint* num_entries_ret,
+                                                                     const cl_icd_dispatch** layer_dispatch_ret,
+                                                                     const cl_properties* properties) {
+    if (properties != nullptr && properties[0] != 0)
+        return CL_INVALID_PROPERTY;
+    return clport::start_layer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
 }
 // NOLINTEND(readability-identifier-naming)

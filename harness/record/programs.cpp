@@ -93,7 +93,7 @@ cl_int get_program_info(cl_program program, cl_program_info name, size_t room, v
     attempt([&] {
         const std::string id = program_id(program);
         const auto sizes = query_list<size_t>(driver.clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
-        for (std::size_t i = 0; i < sizes.size() && !id.empty(); ++i) {
+        for (std::size_t i = 0; i < std::min(sizes.size(), room / sizeof(char*)) && !id.empty(); ++i) {
             if (const char* binary = static_cast<char**>(value)[i])
                 recorder().capture.store_binary({binary, sizes[i]}, id);
         }

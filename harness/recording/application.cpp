@@ -2,6 +2,7 @@
 
 #include "support/error.hpp"
 #include "support/installation.hpp"
+#include "workers/process.hpp"
 
 #include <fmt/format.h>
 #include <spawn.h>
@@ -27,32 +28,14 @@ std::string layer_list() {
     return layer.string() + (others.empty() ? "" : ":" + others);
 }
 
-Strings application_environment(const Capture& capture) {
-    Strings entries{"OPENCL_LAYERS=" + layer_list(), fmt::format("{}={}", capture_variable, capture.folder().string())};
-    for (char** next = environ; *next != nullptr; ++next) {
-        const std::string_view name = std::string_view(*next).substr(0, std::string_view(*next).find('='));
-        if (name != "OPENCL_LAYERS" && name != capture_variable)
-            entries.emplace_back(*next);
-    }
-    return entries;
-}
-
-std::vector<char*> pointers_to(Strings& words) {
-    std::vector<char*> pointers;
-    for (std::string& word : words)
-        pointers.push_back(word.data());
-    pointers.push_back(nullptr);
-    return pointers;
-}
-
 pid_t start(Strings command, Strings variables, const sigset_t& mask) {
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &mask);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     pid_t id = 0;
-    const int error = posix_spawnp(&id, command.front().c_str(), nullptr, &attributes, pointers_to(command).data(),
-                                   pointers_to(variables).data());
+    const int error = posix_spawnp(&id, command.front().c_str(), nullptr, &attributes, as_pointers(command).data(),
+                                   as_pointers(variables).data());
     posix_spawnattr_destroy(&attributes);
     if (error != 0)
         throw InputError(fmt::format("cannot start '{}': {}", command.front(), std::generic_category().message(error)));
@@ -62,7 +45,8 @@ pid_t start(Strings command, Strings variables, const sigset_t& mask) {
 } // namespace
 
 int run_application(const Strings& command, const Capture& capture) {
-    Strings variables = application_environment(capture);
+    Strings variables =
+        environment_with({{"OPENCL_LAYERS", layer_list()}, {capture_variable, capture.folder().string()}});
     sigset_t watched;
     sigset_t original;
     sigemptyset(&watched);

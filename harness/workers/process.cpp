@@ -30,26 +30,6 @@ int kill_and_reap(pid_t id) {
     return status;
 }
 
-std::vector<char*> as_pointers(Strings& strings) {
-    std::vector<char*> pointers;
-    pointers.reserve(strings.size() + 1);
-    for (std::string& text : strings)
-        pointers.push_back(text.data());
-    pointers.push_back(nullptr);
-    return pointers;
-}
-
-Strings environment_with(const std::map<std::string, std::string>& added) {
-    Strings entries;
-    for (char** entry = environ; *entry != nullptr; ++entry) {
-        if (!added.contains(std::string(*entry, std::strcspn(*entry, "="))))
-            entries.emplace_back(*entry);
-    }
-    for (const auto& [name, value] : added)
-        entries.push_back(name + "=" + value);
-    return entries;
-}
-
 /// Runs between fork and exec, so it allocates nothing.
 [[noreturn]] void become(char** arguments, char** environment, const char* folder, int output, int channel,
                          pid_t parent) {
@@ -90,6 +70,26 @@ std::string read_at(int descriptor, off_t offset, off_t size) {
 }
 
 } // namespace
+
+std::vector<char*> as_pointers(Strings& strings) {
+    std::vector<char*> pointers;
+    pointers.reserve(strings.size() + 1);
+    for (std::string& text : strings)
+        pointers.push_back(text.data());
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+Strings environment_with(const std::map<std::string, std::string>& added) {
+    Strings entries;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        if (!added.contains(std::string(*entry, std::strcspn(*entry, "="))))
+            entries.emplace_back(*entry);
+    }
+    for (const auto& [name, value] : added)
+        entries.push_back(name + "=" + value);
+    return entries;
+}
 
 Process::Process(const Command& command, int channel) : output_(memfd_create("output", MFD_CLOEXEC)) {
     if (!output_ || fcntl(output_.get(), F_SETFL, O_APPEND) != 0)
@@ -173,6 +173,8 @@ Completed run_command(const Command& command, double timeout_seconds) {
 }
 
 void clean_up_on_signals() {
+    // While SIGCHLD is ignored, as a parent may leave it, a child's status is thrown away.
+    std::signal(SIGCHLD, SIG_DFL);
     sigset_t signals;
     sigemptyset(&signals);
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) {

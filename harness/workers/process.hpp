@@ -19,6 +19,12 @@ struct Command {
     std::string folder;
 };
 
+/// Our own environment as NAME=VALUE entries, with `added` in place of those of the same names.
+Strings environment_with(const std::map<std::string, std::string>& added);
+
+/// Pointers into `strings` and then a null, as exec takes them.
+std::vector<char*> as_pointers(Strings& strings);
+
 /// A child in a process group of its own, whose stdout and stderr are collected. The group never outlives this
 /// object, and the child never outlives the thread that started it.
 class Process {

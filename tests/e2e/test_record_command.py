@@ -43,11 +43,12 @@ def test_the_users_layer_stays_and_sees_only_the_application(clport, scenarios, 
     assert len(cases(clport)) == 4
 
 
-def test_the_layer_exports_its_entry_points_alone():
+def test_the_layer_exports_the_entry_points_of_old_and_new_loaders_alone():
     listing = subprocess.check_output(
         ["nm", "-D", "--defined-only", BUILD / "libexec/clport/libclport-record.so"], text=True
     )
-    assert {line.split()[-1] for line in listing.splitlines()} == {"clGetLayerInfo", "clInitLayer"}
+    exported = {line.split()[-1] for line in listing.splitlines()}
+    assert exported == {"clGetLayerInfo", "clInitLayer", "clInitLayerWithProperties"}
 
 
 @pytest.mark.parametrize(
