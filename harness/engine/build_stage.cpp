@@ -24,17 +24,17 @@ bool has_error(const std::vector<Finding>& findings) {
 
 /// For a refusal that names no place in the user's files, such as the linker's or an unknown option's.
 Finding refusal(const Job& job, const BuildAnswer& answer, const std::string& rule) {
-    const std::vector<LogEntry> entries = parse_driver_log(answer.log);
-    const auto error = std::ranges::find(entries, true, &LogEntry::is_error);
-    const std::vector<std::string_view> log = lines(trim(answer.log));
-    const std::string_view cause = error != entries.end() ? error->message : log.empty() ? answer.error : log[0];
-    return {.rule = rule, .place = {job.program->sources.back()}, .message = fmt::format("the build fails: {}", cause)};
+    const std::string cause = cause_in_log(answer.log);
+    return {.rule = rule,
+            .place = {job.program->sources.back()},
+            .message = "the build fails: " + (cause.empty() ? answer.error : cause)};
 }
 
-/// Whether all that -Werror refused lies in the driver's own headers.
-bool blames_only_the_driver(const std::vector<Finding>& findings, const BuildAnswer& strict) {
-    const auto is_in_header = [](const LogEntry& entry) { return entry.is_error && entry.place.file.ends_with(".h"); };
-    return !has_error(findings) && std::ranges::any_of(parse_driver_log(strict.log), is_in_header);
+/// Whether -Werror refused something that is no fault of the user's, such as a line of the driver's own headers.
+bool blames_the_driver(const BuildAnswer& strict) {
+    return std::ranges::any_of(parse_driver_log(strict.log), [](const LogEntry& entry) {
+        return entry.is_error && (entry.place.file.ends_with(".h") || is_declined_hint(entry));
+    });
 }
 
 /// Where a program lacks a macro, a header or a feature, a driver gives a cascade, and the analyzer the one cause.
@@ -77,7 +77,7 @@ void build_stage(const Job& job, Workbench& bench, Check& check) {
 
     check.log = strict.log;
     check.findings = findings_in_log(program, strict.log, "build-warning");
-    if (!strict.error.empty() && !has_error(check.findings) && !blames_only_the_driver(check.findings, strict))
+    if (!strict.error.empty() && !has_error(check.findings) && !blames_the_driver(strict))
         check.findings.push_back(refusal(job, strict, "build-warning"));
     for (const auto& [kernel, error] : lenient.kernels) {
         if (!error.empty()) {

@@ -7,11 +7,18 @@
 namespace clport {
 namespace {
 
+/// `#line 7 "a.cl"`, or the `# 7 "a.cl"` that a preprocessor leaves.
+bool is_line_directive(std::string_view line) {
+    if (!trim(line).starts_with('#'))
+        return false;
+    const Strings parts = words(trim(line).substr(1));
+    return !parts.empty() && (parts[0] == "line" || parts[0].find_first_not_of("0123456789") == std::string::npos);
+}
+
 /// Some drivers honour #line in their logs and others do not, so none gets to see it.
 void blank_line_directives(std::string& text) {
     for (const std::string_view line : lines(text)) {
-        const std::string_view directive = trim(line);
-        if (directive.starts_with('#') && trim(directive.substr(1)).starts_with("line ") && !contains(line, "/*"))
+        if (is_line_directive(line) && !contains(line, "/*") && !contains(line, "*/") && !line.ends_with('\\'))
             text.replace(line.data() - text.data(), line.size(), line.size(), ' ');
     }
 }
@@ -33,6 +40,12 @@ bool is_drivers_own(const std::string& file) {
     return file == "<built-in>" || file == "<command line>" || file == "<scratch space>" ||
            (is_header && (!file.starts_with('/') || file.starts_with("/usr/") || contains(file, "/pocl/") ||
                           contains(file, "opencl-c")));
+}
+
+/// Every driver has its own name for the text that it was handed: no path, or that of a temporary file.
+bool is_included_by_path(const std::string& file) {
+    std::error_code absent;
+    return file.ends_with(".h") || (file.starts_with('/') && !contains(file, "/tempfile") && fs::exists(file, absent));
 }
 
 } // namespace
@@ -77,9 +90,8 @@ Place user_place(const DriverProgram& program, const Place& reported) {
     }
     if (reported.file.empty() || is_drivers_own(reported.file))
         return {};
-    if (reported.file.ends_with(".h"))
+    if (is_included_by_path(reported.file))
         return reported;
-    // Every driver has its own name for the text that it was handed.
     return original_place(program.source, reported.line, reported.column);
 }
 

@@ -30,7 +30,7 @@ std::vector<Finding> findings_in_log(const DriverProgram& program, std::string_v
     std::vector<Finding> findings;
     for (const LogEntry& entry : parse_driver_log(log)) {
         Finding finding = finding_of(program, entry, rule);
-        if (finding.place.file.empty())
+        if (finding.place.file.empty() || is_declined_hint(entry))
             continue;
         const auto same = std::ranges::find_if(findings, [&](const Finding& other) {
             return other.place == finding.place && other.message == finding.message;

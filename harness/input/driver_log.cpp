@@ -77,7 +77,33 @@ bool is_caret_line(std::string_view text) {
     return contains(text, "^") && text.find_first_not_of(" \t|^~") == std::string_view::npos;
 }
 
+bool mentions_error(std::string_view line) {
+    return std::ranges::any_of(words(lower(line)), [](const std::string& word) { return word.starts_with("error"); });
+}
+
 } // namespace
+
+bool is_declined_hint(const LogEntry& entry) {
+    return contains(entry.message, "the optimizer was unable to perform the requested transformation");
+}
+
+std::string cause_in_log(std::string_view log) {
+    const std::vector<std::string_view> all = lines(trim(log));
+    auto line = std::ranges::find_if(all, [](std::string_view text) {
+        const auto parsed = parse_line(text);
+        return parsed && parsed->kind.ends_with("error");
+    });
+    if (line == all.end())
+        line = std::ranges::find_if(all, mentions_error);
+    if (line == all.end())
+        return all.empty() ? "" : std::string(all.front());
+    const auto parsed = parse_line(*line);
+    std::string cause = without_flag(parsed ? parsed->message : *line);
+    // Linkers give a heading, and the cause below it.
+    if (cause.ends_with(':') && line + 1 != all.end())
+        cause.append(" ").append(trim(line[1]));
+    return cause;
+}
 
 std::vector<LogEntry> parse_driver_log(std::string_view log) {
     std::vector<LogEntry> entries;

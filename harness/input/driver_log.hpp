@@ -20,4 +20,10 @@ struct LogEntry {
 /// Reads "FILE:LINE:COLUMN: error: TEXT" and PoCL's "error: FILE:LINE:COLUMN: TEXT". Other lines are passed over.
 std::vector<LogEntry> parse_driver_log(std::string_view log);
 
+/// Whether it only says that the optimiser did not follow a hint, such as `#pragma unroll` on a loop of unknown length.
+bool is_declined_hint(const LogEntry& entry);
+
+/// The first error's words, in whatever form the driver gives them, or else the first line. Empty for an empty log.
+std::string cause_in_log(std::string_view log);
+
 } // namespace clport

@@ -56,6 +56,31 @@ def test_errors_land_in_the_users_files_through_preludes_joins_and_includes(clpo
     assert [(note["file"], note["line"]) for note in in_macro["notes"]] == [("main.cl", 2)]
 
 
+@pytest.mark.parametrize("directive", ['# 100 "made.cl" 1', "#line\t100", "#  line 100"])
+def test_line_directives_do_not_move_a_finding(clport, driver, directive):
+    clport.write("k.cl", directive + "\nkernel void k(global int* x) { *x = 1 +; }\n")
+    assert clport("build", "--device", driver).places("build-error") == [("k.cl", 2, 40)]
+
+
+def test_an_error_in_a_file_that_is_included_by_its_absolute_path(clport, driver):
+    part = clport.write("part.inc", "// One.\n// Two.\nint part(void) { return 1 +; }\n")
+    clport.write("k.cl", f'#include "{part}"\n' + CLEAN)
+    assert clport("build", "--device", driver).places("build-error") == [("part.inc", 3, 28)]
+
+
+def test_a_hint_that_the_optimiser_declines_is_no_fault(clport, driver):
+    loop = "#pragma unroll\nfor (int i = 0; i < n; ++i) atomic_inc(x + i);"
+    clport.write("k.cl", f"kernel void k(global int* x, int n) {{\n{loop}\n}}\n")
+    outcome = clport("build", "--device", driver)
+    assert (outcome.status, outcome.findings()) == (0, [])
+
+
+def test_a_refusal_by_the_linker_names_its_cause(clport, pocl):
+    clport.write("k.cl", "float weight(float);\nkernel void k(global float* x) { *x = weight(*x); }\n")
+    (finding,) = clport("build", "--device", pocl).findings()
+    assert "Cannot find symbol weight" in finding["message"]
+
+
 def test_macros_with_spaces_and_quotes_reach_every_driver(clport, driver):
     clport.write("sub dir/value.h", "#define FROM_HEADER 4\n")
     clport.write(
