@@ -6,9 +6,21 @@
 
 namespace clport {
 
-/// What a device worker leaves, in shared memory of its own, when a kernel touches a guard page and so ends it.
+/// What a device worker leaves, in shared memory of its own, for the case that a kernel ends it.
 struct LastWords {
-    bool hit_guard = false;
+    enum class Cause {
+        /// No launch is under way.
+        none,
+        /// No handler has run, as when a thread's stack is full.
+        untold,
+        guard,
+        /// The processor refused the address as such, whatever lies there.
+        refused_address,
+        stray_access
+    };
+
+    Cause cause = Cause::none;
+    /// Of a guard.
     BufferByte byte;
 };
 

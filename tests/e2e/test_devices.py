@@ -1,4 +1,6 @@
 import json
+import platform
+import re
 
 import pytest
 
@@ -108,3 +110,21 @@ def test_an_absent_reference_device_is_no_success_beside_passes(clport, pocl):
     clport.write("b.case.toml", TWICE_CASE.replace("fill = 2", 'device = "absent"'))
     outcome = clport("run", "--device", pocl)
     assert (outcome.status, [check["status"] for check in outcome.checks()]) == (77, ["pass", "skip"])
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("((global float4*)(x + 1))[0] = ((global float4*)x)[1];", "misaligned"),
+        ("x[(size_t)x[0] << 44] = 2;", "misaligned or wild|far from every buffer"),
+        ("volatile float a[1 << 28]; a[(int)x[0]] = 2; x[0] = a[(int)x[1]];", "stack"),
+    ],
+)
+def test_a_crash_in_a_launch_says_what_kind_it_is(clport, pocl, body, cause):
+    if cause == "misaligned" and platform.machine() != "x86_64":
+        pytest.skip("only x86 refuses a misaligned vector")
+    clport.write("twice.cl", f"kernel void twice(global float* x) {{ {body} }}\n")
+    clport.write("twice.case.toml", TWICE_CASE)
+    check = clport("run", "--device", pocl).check()
+    assert check["status"] == "crash"
+    assert re.search(cause, check["reason"])

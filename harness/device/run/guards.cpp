@@ -1,6 +1,7 @@
 #include "device/run/guards.hpp"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <system_error>
@@ -75,6 +76,7 @@ std::optional<BufferByte> GuardedMemory::overrun_at(const void* address) const {
 GuardTrap::GuardTrap(std::vector<const GuardedMemory*> memories, LastWords& words)
     : memories_(std::move(memories)), words_(words) {
     active_trap = this;
+    words_.cause = LastWords::Cause::untold;
     struct sigaction action {};
     action.sa_sigaction = on_fault;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK;
@@ -83,6 +85,7 @@ GuardTrap::GuardTrap(std::vector<const GuardedMemory*> memories, LastWords& word
 
 GuardTrap::~GuardTrap() {
     sigaction(SIGSEGV, &previous_, nullptr);
+    words_.cause = LastWords::Cause::none;
     active_trap = nullptr;
 }
 
@@ -94,10 +97,12 @@ void GuardTrap::on_fault(int signal, siginfo_t* info, void*) {
     const GuardTrap& trap = *active_trap;
     for (const GuardedMemory* memory : trap.memories_) {
         if (const auto byte = memory->overrun_at(info->si_addr)) {
-            trap.words_ = {true, *byte};
+            trap.words_ = {LastWords::Cause::guard, *byte};
             _exit(1);
         }
     }
+    // x86 names no address when a vector instruction meets a misaligned one.
+    trap.words_.cause = info->si_code == SI_KERNEL ? LastWords::Cause::refused_address : LastWords::Cause::stray_access;
     std::signal(signal, SIG_DFL);
     std::raise(signal);
 }

@@ -40,7 +40,8 @@ private:
     Canaries canaries_;
 };
 
-/// While it lives, touching a guard of one of `memories` ends the process and leaves `words`.
+/// While it lives, an invalid access leaves `words` before it ends the process. They name the byte if it is in a guard
+/// of one of `memories`.
 class GuardTrap {
 public:
     GuardTrap(std::vector<const GuardedMemory*> memories, LastWords& words);
