@@ -12,11 +12,14 @@
 namespace clport {
 namespace {
 
+/// For a question that a device without the feature may refuse.
 template <class T>
-T info(const cl::Device& device, cl_device_info name) {
+T info_or_empty(const cl::Device& device, cl_device_info name) {
     T value{};
-    require_success(device.getInfo(name, &value), "clGetDeviceInfo");
-    return value;
+    const cl_int code = device.getInfo(name, &value);
+    if (code == CL_OUT_OF_RESOURCES || code == CL_OUT_OF_HOST_MEMORY)
+        require_success(code, "clGetDeviceInfo");
+    return code == CL_SUCCESS ? value : T{};
 }
 
 std::string cleaned(const std::string& text) {
@@ -24,7 +27,7 @@ std::string cleaned(const std::string& text) {
 }
 
 std::string text_info(const cl::Device& device, cl_device_info name) {
-    return cleaned(info<std::string>(device, name));
+    return cleaned(device_info<std::string>(device, name));
 }
 
 /// The "1.2" of "OpenCL C 1.2 PoCL".
@@ -34,7 +37,7 @@ std::string version_in(const std::string& text) {
 }
 
 std::string type_of(const cl::Device& device) {
-    const auto bits = info<cl_device_type>(device, CL_DEVICE_TYPE);
+    const auto bits = device_info<cl_device_type>(device, CL_DEVICE_TYPE);
     Strings types;
     for (const auto& [bit, name] : {std::pair(CL_DEVICE_TYPE_CPU, "cpu"), std::pair(CL_DEVICE_TYPE_GPU, "gpu"),
                                     std::pair(CL_DEVICE_TYPE_ACCELERATOR, "accelerator")}) {
@@ -51,16 +54,13 @@ void read_languages(const cl::Device& handle, Device& device) {
     if (version_in(device.version) < "3.0")
         return;
     using Names = std::vector<cl_name_version>;
-    for (const cl_name_version& entry : info<Names>(handle, CL_DEVICE_OPENCL_C_ALL_VERSIONS)) {
+    for (const cl_name_version& entry : device_info<Names>(handle, CL_DEVICE_OPENCL_C_ALL_VERSIONS)) {
         add_once(target.other_c_versions,
                  fmt::format("{}.{}", CL_VERSION_MAJOR(entry.version), CL_VERSION_MINOR(entry.version)));
     }
-    // A device without features may refuse the question.
-    Names features;
-    handle.getInfo(CL_DEVICE_OPENCL_C_FEATURES, &features);
     target.features.emplace();
-    for (const cl_name_version& entry : features)
-        target.features->emplace_back(entry.name);
+    for (const cl_name_version& entry : info_or_empty<Names>(handle, CL_DEVICE_OPENCL_C_FEATURES))
+        add_once(*target.features, entry.name);
 }
 
 Target target_of(const cl::Device& handle, const Device& device) {
@@ -69,14 +69,14 @@ Target target_of(const cl::Device& handle, const Device& device) {
     if (device.type != "simulator")
         target.type = device.type;
     target.profile = text_info(handle, CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE" ? "embedded" : "full";
-    target.address_bits = info<cl_uint>(handle, CL_DEVICE_ADDRESS_BITS);
+    target.address_bits = device_info<cl_uint>(handle, CL_DEVICE_ADDRESS_BITS);
     target.extensions = words(text_info(handle, CL_DEVICE_EXTENSIONS));
-    target.images = info<cl_bool>(handle, CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE;
-    target.local_mem_size = info<cl_ulong>(handle, CL_DEVICE_LOCAL_MEM_SIZE);
-    target.max_constant_buffer_size = info<cl_ulong>(handle, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
-    target.max_constant_args = info<cl_uint>(handle, CL_DEVICE_MAX_CONSTANT_ARGS);
-    target.max_work_group_size = info<std::size_t>(handle, CL_DEVICE_MAX_WORK_GROUP_SIZE);
-    target.max_parameter_size = info<std::size_t>(handle, CL_DEVICE_MAX_PARAMETER_SIZE);
+    target.images = device_info<cl_bool>(handle, CL_DEVICE_IMAGE_SUPPORT) != CL_FALSE;
+    target.local_mem_size = device_info<cl_ulong>(handle, CL_DEVICE_LOCAL_MEM_SIZE);
+    target.max_constant_buffer_size = device_info<cl_ulong>(handle, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+    target.max_constant_args = device_info<cl_uint>(handle, CL_DEVICE_MAX_CONSTANT_ARGS);
+    target.max_work_group_size = device_info<std::size_t>(handle, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    target.max_parameter_size = device_info<std::size_t>(handle, CL_DEVICE_MAX_PARAMETER_SIZE);
     target.inline_asm = contains(device.platform, "NVIDIA") || contains(device.platform, "AMD");
     target.source = fmt::format("{}, driver {} {}", device.name, device.platform, device.driver_version);
     return target;
@@ -92,12 +92,12 @@ Device describe(const cl::Device& handle, const std::string& platform, DeviceAdd
     device.driver_version = text_info(handle, CL_DRIVER_VERSION);
     device.reported_c_version = version_in(text_info(handle, CL_DEVICE_OPENCL_C_VERSION));
     device.address = address;
-    device.max_allocation = info<cl_ulong>(handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    device.max_allocation = device_info<cl_ulong>(handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     for (const auto& [query, type] :
          {std::pair(CL_DEVICE_HALF_FP_CONFIG, "half"), std::pair(CL_DEVICE_SINGLE_FP_CONFIG, "float"),
           std::pair(CL_DEVICE_DOUBLE_FP_CONFIG, "double")}) {
-        cl_device_fp_config config = 0;
-        if (handle.getInfo(query, &config) == CL_SUCCESS && config != 0 && (config & CL_FP_DENORM) == 0)
+        const auto config = info_or_empty<cl_device_fp_config>(handle, query);
+        if (config != 0 && (config & CL_FP_DENORM) == 0)
             device.flushes_denormals.emplace_back(type);
     }
     device.target = target_of(handle, device);
@@ -147,7 +147,7 @@ std::string probe_source() {
         text += fmt::format("#if {}\n__kernel void {}(__global int* p) {{ *p = 0; }}\n#endif\n", condition, name);
     };
     for (const std::string& version : language_versions) {
-        add(fmt::format("defined(__OPENCL_C_VERSION__) && __OPENCL_C_VERSION__ == {}{}0", version[0], version[2]),
+        add(fmt::format("defined(__OPENCL_C_VERSION__) && __OPENCL_C_VERSION__ >= {}{}0", version[0], version[2]),
             version_kernel(version));
     }
     for (const Strings* macros : {&vendor_macros, &feature_macros}) {
@@ -189,9 +189,11 @@ std::string loader_path() {
 
 Target probe_language(const Device& device) {
     const BuildAnswer answer = build_and_create_kernels({device.address, probe_source(), ""});
-    if (!answer.kernels.contains("always")) {
-        throw std::runtime_error(
-            fmt::format("{} cannot build the simplest kernel: {} {}", device.name, answer.error, trim(answer.log)));
+    const auto always = answer.kernels.find("always");
+    if (always == answer.kernels.end() || !always->second.empty()) {
+        throw std::runtime_error(fmt::format("{} cannot build the simplest kernel: {} {}", device.name,
+                                             always == answer.kernels.end() ? answer.error : always->second,
+                                             trim(answer.log)));
     }
     Target target = device.target;
     for (const std::string& version : language_versions) {

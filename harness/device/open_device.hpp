@@ -16,6 +16,13 @@ std::string error_name(cl_int code);
 /// Throws std::runtime_error, which names the call and the error, unless `code` is CL_SUCCESS.
 void require_success(cl_int code, std::string_view call);
 
+template <class T>
+T device_info(const cl::Device& device, cl_device_info name) {
+    T value{};
+    require_success(device.getInfo(name, &value), "clGetDeviceInfo");
+    return value;
+}
+
 /// Empty where the driver has none.
 std::vector<cl::Platform> all_platforms();
 std::vector<cl::Device> devices_of(const cl::Platform& platform);

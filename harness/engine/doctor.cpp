@@ -7,11 +7,15 @@
 #include "model/json.hpp"
 #include "support/installation.hpp"
 #include "workers/python.hpp"
+#include "workers/run_script.hpp"
 
 #include <fmt/format.h>
 
 namespace clport {
 namespace {
+
+constexpr const char* compiler_advice =
+    "PoCL needs the linker ld, from binutils, and a cache folder that it can write (POCL_CACHE_DIR)";
 
 Observation observe_loader(Workbench& bench) {
     try {
@@ -39,15 +43,36 @@ std::string advice_for(const DriverProblem& problem) {
     if (contains(problem.cause, "rusticl has no device"))
         return "set RUSTICL_ENABLE=llvmpipe, or pass --device rusticl";
     if (contains(problem.cause, "cannot build"))
-        return "PoCL needs the linker ld, from binutils, and a cache folder that it can write (POCL_CACHE_DIR)";
+        return compiler_advice;
     return problem.broken ? "update the driver, or leave it out with OCL_ICD_VENDORS" : "";
 }
 
-std::string device_line(const Device& device) {
-    return fmt::format("platform {}, device {} ({})", device.platform, device.id, device.name);
+/// Some drivers link a kernel only at its first launch, so a device that builds may still run nothing.
+std::string launch_failure(const Device& device, Workbench& bench) {
+    ScriptLaunch launch{.kernel = "mark", .global = {1}, .reads = {ScriptRead{}}};
+    launch.arguments.push_back({.kind = ScriptArgument::Kind::buffer});
+    const DeviceScript script{.build = {device.address, "__kernel void mark(__global uchar* p) { *p = 1; }", ""},
+                              .buffers = {{.size = 1}},
+                              .launches = {launch}};
+    const SharedMemory memory(1);
+    try {
+        run_script(bench.device_worker(device.driver), script, memory, bench.settings().timeout);
+    } catch (const WorkerFailure& failure) {
+        return failure.what();
+    }
+    return memory.bytes(0, 1)[0] == std::byte{1} ? "" : "its result does not arrive";
 }
 
-void observe_drivers(const FoundDrivers& drivers, const FoundDevices& found, std::vector<Observation>& observations) {
+Observation observe_device(const std::string& subject, const Device& device, Workbench& bench) {
+    const std::string line = fmt::format("platform {}, device {} ({})", device.platform, device.id, device.name);
+    const std::string failure = launch_failure(device, bench);
+    if (failure.empty())
+        return {subject, true, line, ""};
+    return {subject, false, fmt::format("{} cannot run the simplest kernel: {}", line, failure), compiler_advice};
+}
+
+std::vector<Observation> observe_drivers(const FoundDrivers& drivers, const FoundDevices& found, Workbench& bench) {
+    std::vector<Observation> observations;
     const auto title = [&](const std::string& name) {
         const auto driver = std::ranges::find(drivers.drivers, name, &Driver::name);
         if (driver == drivers.drivers.end())
@@ -55,9 +80,10 @@ void observe_drivers(const FoundDrivers& drivers, const FoundDevices& found, std
         return driver->icd_file.empty() ? driver->library : fmt::format("{} ({})", driver->icd_file, driver->library);
     };
     for (const Device& device : found.devices)
-        observations.push_back({title(device.driver.name), true, device_line(device), ""});
+        observations.push_back(observe_device(title(device.driver.name), device, bench));
     for (const DriverProblem& problem : found.problems)
         observations.push_back({title(problem.driver), false, problem.cause, advice_for(problem)});
+    return observations;
 }
 
 /// Containers often get NVIDIA's library without the file that registers it.
@@ -104,11 +130,13 @@ Diagnosis diagnose(Settings settings) {
     const FoundDevices found = find_devices(settings);
     Workbench bench(settings, found.devices, no_cache);
 
-    Diagnosis diagnosis{{observe_loader(bench), observe_vendors(drivers)}, !found.devices.empty()};
+    const std::vector<Observation> of_drivers = observe_drivers(drivers, found, bench);
+    Diagnosis diagnosis{{observe_loader(bench), observe_vendors(drivers)},
+                        std::ranges::any_of(of_drivers, &Observation::works)};
     std::vector<Observation>& observations = diagnosis.observations;
-    observe_drivers(drivers, found, observations);
+    append(observations, of_drivers);
     observe_unregistered_nvidia(drivers, bench, observations);
-    if (!diagnosis.has_device)
+    if (found.devices.empty())
         observations.push_back({"Devices", false, "none", "install pocl-opencl-icd, which needs no GPU"});
     observations.push_back(observe_analyzer(bench));
     observations.push_back(observe_python("jinja2", "reports"));

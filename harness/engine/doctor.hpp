@@ -15,6 +15,7 @@ struct Observation {
 
 struct Diagnosis {
     std::vector<Observation> observations;
+    /// One that runs a kernel.
     bool has_device = false;
 };
 

@@ -14,6 +14,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLPORT_BUILD_DIR", ROOT / "build"))
 PROGRAM = BUILD / "bin" / "clport"
+# The environment in which the only driver is PoCL behind tests/mock_icd.
+MOCK = {"OCL_ICD_VENDORS": str(BUILD / "tests/libclport-mock-icd.so"), "MOCK_ICD_DRIVER": "libpocl.so.2"}
 
 # Variables that would make a test depend on where it runs.
 AMBIENT = ("GITHUB_", "OCL_ICD_", "RUSTICL_", "CLPORT_CACHE_DIR", "OPENCL_LAYERS")

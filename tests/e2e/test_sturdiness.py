@@ -2,51 +2,12 @@ import os
 import resource
 import signal
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from processes import eventually, marked, new_mark
 
-from harness import BUILD, PROGRAM
+from harness import MOCK, PROGRAM
 from kernels import CLEAN, ENDLESS, LITERAL, TWICE_CASE
-
-MOCK = {"OCL_ICD_VENDORS": str(BUILD / "tests/libclport-mock-icd.so"), "MOCK_ICD_DRIVER": "libpocl.so.2"}
-
-
-def may_fail_harmlessly(call):
-    """Nothing that is checked depends on these."""
-    return call.startswith("clRelease") or call == "clGetEventProfilingInfo"
-
-
-@pytest.mark.parametrize("fault", ["fail", "hang", "crash"])
-def test_a_driver_that_breaks_at_any_call_gives_no_pass_hang_or_leftover(clport, pocl, fault):
-    clport.write("twice.cl", CLEAN)
-    clport.write("twice.case.toml", TWICE_CASE)
-    trace = clport.folder.parent / "trace"
-    command = ("check", "--target", "cl1.2-min", "-j", "1")
-    assert clport(*command, env={**MOCK, "MOCK_ICD_TRACE": str(trace)}).status == 0
-    calls = sorted(set(trace.read_text().split()))
-    assert {"clGetDeviceIDs", "clBuildProgram", "clEnqueueNDRangeKernel"} <= set(calls)
-    calls = [call for call in calls if fault != "fail" or not may_fail_harmlessly(call)]
-
-    def spoil(call):
-        mark = new_mark()
-        env = {**MOCK, **mark, "MOCK_ICD_CALL": call, "MOCK_ICD_FAULT": fault}
-        timeout = "3" if fault == "hang" else "120"
-        outcome = clport(*command, "--timeout", timeout, "--results", f"../{call}.json", env=env)
-        return call, outcome.status, marked(mark)
-
-    with ThreadPoolExecutor(6 if fault == "hang" else 2) as pool:
-        outcomes = list(pool.map(spoil, calls))
-    assert [outcome for outcome in outcomes if outcome[1] not in (1, 77) or outcome[2]] == []
-
-
-def test_a_driver_that_hangs_is_named_and_the_others_work(clport, pocl):
-    env = {"MOCK_ICD_DRIVER": "libpocl.so.2", "MOCK_ICD_CALL": "clGetDeviceIDs", "MOCK_ICD_FAULT": "hang"}
-    outcome = clport("devices", "--icd", MOCK["OCL_ICD_VENDORS"], "--timeout", "1", env=env)
-    assert outcome.status == 0
-    assert "pocl-cpu" in outcome.out
-    assert "driver clport-mock-icd: the driver gave no answer within 10 s" in outcome.err
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

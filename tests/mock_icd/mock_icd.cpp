@@ -1,9 +1,9 @@
 // An ICD that is a real driver in all but one call, which fails, hangs or crashes.
 //
 //   MOCK_ICD_DRIVER  the real driver's library
-//   MOCK_ICD_CALL    the call to spoil, such as clFinish
+//   MOCK_ICD_CALL    the call to spoil: a name such as clFinish, or a line of the trace for that site alone
 //   MOCK_ICD_FAULT   fail, hang or crash
-//   MOCK_ICD_TRACE   a file that gets the name of every call
+//   MOCK_ICD_TRACE   a file that gets a line for every call: its name, what it asks if it is a query, and its site
 
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
@@ -11,15 +11,19 @@
 #include <CL/cl_icd.h>
 
 #include <dlfcn.h>
+#include <execinfo.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdint>
 #include <cstdlib>
 #include <fstream>
 #include <string>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 
 namespace {
@@ -29,11 +33,35 @@ std::string setting(const char* name) {
     return value != nullptr ? value : "";
 }
 
+std::uintptr_t module_of(const void* address) {
+    Dl_info found{};
+    dladdr(address, &found);
+    return reinterpret_cast<std::uintptr_t>(found.dli_fbase);
+}
+
+/// Tells apart the paths through the program that lead to a call, in the same way in every process.
+std::uint64_t call_site() {
+    const std::uintptr_t program = module_of(reinterpret_cast<void*>(getauxval(AT_ENTRY)));
+    std::array<void*, 64> frames{};
+    const int count = backtrace(frames.data(), frames.size());
+    std::uint64_t site = 0;
+    for (int i = 0; i < count; ++i) {
+        if (module_of(frames[i]) == program)
+            site = site * 1'000'003 + (reinterpret_cast<std::uintptr_t>(frames[i]) - program);
+    }
+    return site;
+}
+
 /// Returns only if the call is to work, or to fail.
-bool must_fail(const std::string& call) {
-    if (const std::string trace = setting("MOCK_ICD_TRACE"); !trace.empty())
-        std::ofstream(trace, std::ios::app) << call + "\n";
-    if (call != setting("MOCK_ICD_CALL"))
+bool must_fail(const std::string& call, cl_uint query = 0) {
+    const std::string trace = setting("MOCK_ICD_TRACE");
+    const std::string spoiled = setting("MOCK_ICD_CALL");
+    if (trace.empty() && !spoiled.starts_with(call))
+        return false;
+    const std::string line = call + " " + std::to_string(query) + " " + std::to_string(call_site());
+    if (!trace.empty())
+        std::ofstream(trace, std::ios::app) << line + "\n";
+    if (spoiled != call && spoiled != line)
         return false;
     while (setting("MOCK_ICD_FAULT") == "hang")
         pause();
@@ -44,12 +72,23 @@ bool must_fail(const std::string& call) {
     return true;
 }
 
+/// The param_name of a call such as clGetDeviceInfo, which is always the fourth from the end.
+template <class... Arguments>
+cl_uint query_in(const std::string& call, const std::tuple<Arguments...>& arguments) {
+    if constexpr (sizeof...(Arguments) >= 5) {
+        const auto name = std::get<sizeof...(Arguments) - 4>(arguments);
+        if constexpr (std::is_same_v<decltype(name), const cl_uint>)
+            return call.ends_with("Info") ? name : 0;
+    }
+    return 0;
+}
+
 template <int Unique, class Result, class... Arguments>
 void intercept(Result (*&entry)(Arguments...), const char* name) {
     static const auto real = entry;
     static const std::string call = name;
     entry = [](Arguments... arguments) -> Result {
-        if (!must_fail(call))
+        if (!must_fail(call, query_in(call, std::tuple(arguments...))))
             return real(arguments...);
         if constexpr (std::is_pointer_v<Result>) {
             if (cl_int* error = std::get<sizeof...(Arguments) - 1>(std::tuple(arguments...)))
@@ -72,7 +111,6 @@ void intercept_all(cl_icd_dispatch& table) {
     INTERCEPT(clGetDeviceInfo);
     INTERCEPT(clCreateContext);
     INTERCEPT(clCreateCommandQueue);
-    INTERCEPT(clCreateCommandQueueWithProperties);
     INTERCEPT(clCreateProgramWithSource);
     INTERCEPT(clBuildProgram);
     INTERCEPT(clGetProgramInfo);
@@ -82,6 +120,7 @@ void intercept_all(cl_icd_dispatch& table) {
     INTERCEPT(clSetKernelArg);
     INTERCEPT(clCreateBuffer);
     INTERCEPT(clCreateSubBuffer);
+    INTERCEPT(clGetSupportedImageFormats);
     INTERCEPT(clCreateImage);
     INTERCEPT(clCreateSampler);
     INTERCEPT(clEnqueueWriteBuffer);
@@ -94,12 +133,23 @@ void intercept_all(cl_icd_dispatch& table) {
     INTERCEPT(clWaitForEvents);
     INTERCEPT(clGetEventInfo);
     INTERCEPT(clGetEventProfilingInfo);
-    INTERCEPT(clFlush);
     INTERCEPT(clFinish);
-    INTERCEPT(clReleaseEvent);
-    INTERCEPT(clReleaseKernel);
-    INTERCEPT(clReleaseMemObject);
+    INTERCEPT(clRetainDevice);
+    INTERCEPT(clReleaseDevice);
+    INTERCEPT(clRetainContext);
+    INTERCEPT(clReleaseContext);
+    INTERCEPT(clRetainCommandQueue);
     INTERCEPT(clReleaseCommandQueue);
+    INTERCEPT(clRetainProgram);
+    INTERCEPT(clReleaseProgram);
+    INTERCEPT(clRetainKernel);
+    INTERCEPT(clReleaseKernel);
+    INTERCEPT(clRetainMemObject);
+    INTERCEPT(clReleaseMemObject);
+    INTERCEPT(clRetainSampler);
+    INTERCEPT(clReleaseSampler);
+    INTERCEPT(clRetainEvent);
+    INTERCEPT(clReleaseEvent);
 #undef INTERCEPT
 }
 

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+#include <numeric>
+
 namespace clport {
 namespace {
 
@@ -18,6 +21,10 @@ cl::NDRange range_of(const std::vector<std::uint64_t>& sizes) {
     default:
         return cl::NullRange;
     }
+}
+
+std::uint64_t items_in_group(const ScriptLaunch& launch) {
+    return std::accumulate(launch.local.begin(), launch.local.end(), std::uint64_t{1}, std::multiplies());
 }
 
 } // namespace
@@ -42,21 +49,22 @@ Launcher::Launcher(const Session& session, const cl::Program& program, const Dev
     }
 }
 
+template <class T>
+T Launcher::kernel_info(cl_kernel_work_group_info name) const {
+    T value{};
+    require_success(kernel_.getWorkGroupInfo(session_.device, name, &value), "clGetKernelWorkGroupInfo");
+    return value;
+}
+
 void Launcher::require_resources(const DeviceScript& script) const {
-    const auto kernel_info = [&](cl_kernel_work_group_info name, auto value) {
-        require_success(kernel_.getWorkGroupInfo(session_.device, name, &value), "clGetKernelWorkGroupInfo");
-        return value;
-    };
     const auto longest = session_.info<std::vector<std::size_t>>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
-    std::uint64_t items = 1;
-    for (std::size_t axis = 0; axis < launch_.local.size(); ++axis) {
+    for (std::size_t axis = 0; axis < launch_.local.size(); ++axis)
         require_within(launch_.local[axis], longest.at(axis), "work-items along one side of a group");
-        items *= launch_.local[axis];
-    }
-    require_within(items, session_.info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE), "work-items in a group");
+    require_within(items_in_group(launch_), session_.info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE),
+                   "work-items in a group");
 
     // Asked before any argument is set, so that it is the kernel's own share.
-    std::uint64_t local_bytes = kernel_info(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong{});
+    auto local_bytes = kernel_info<cl_ulong>(CL_KERNEL_LOCAL_MEM_SIZE);
     for (const ScriptArgument& argument : launch_.arguments) {
         if (argument.kind == Kind::local) {
             local_bytes += argument.size;
@@ -97,11 +105,8 @@ void Launcher::enqueue(std::vector<cl_mem> buffers, Stopwatch& watch) {
                                                 range_of(launch_.local), nullptr, watch.event());
         if (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_OUT_OF_RESOURCES) {
             // Some drivers launch more work-items than they promise for a kernel, so this is asked only of a refusal.
-            std::uint64_t items = 1;
-            for (const std::uint64_t side : launch_.local)
-                items *= side;
-            if (std::size_t most = 0; kernel_.getWorkGroupInfo(session_.device, CL_KERNEL_WORK_GROUP_SIZE, &most) == 0)
-                require_within(items, most, "work-items in a group of this kernel");
+            require_within(items_in_group(launch_), kernel_info<std::size_t>(CL_KERNEL_WORK_GROUP_SIZE),
+                           "work-items in a group of this kernel");
         }
         require_success(code, "clEnqueueNDRangeKernel");
         for (std::size_t at = 1; at < launch_.rotate.size(); ++at)

@@ -19,6 +19,8 @@ public:
 private:
     void set(cl_uint index, std::size_t size, const void* value);
     void set_sampler(cl_uint index, const Sampler& sampler);
+    template <class T>
+    T kernel_info(cl_kernel_work_group_info name) const;
     void require_resources(const DeviceScript& script) const;
 
     const Session& session_;

@@ -5,6 +5,7 @@
 #include "model/json.hpp"
 #include "support/installation.hpp"
 
+#include <exception>
 #include <fstream>
 #include <sstream>
 
@@ -19,7 +20,10 @@ public:
     Round(const Round&) = delete;
     Round& operator=(const Round&) = delete;
     /// After an error, commands may still be at work in the memory that is about to be freed.
-    ~Round() { session_.queue.finish(); }
+    ~Round() {
+        if (std::uncaught_exceptions() > 0)
+            session_.queue.finish();
+    }
 
     RoundTimes run(std::vector<Launcher>& launchers, LastWords& last_words, ScriptAnswer& answer) {
         times_.upload.time([&] {

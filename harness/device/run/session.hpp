@@ -19,9 +19,7 @@ struct Session {
 
     template <class T>
     T info(cl_device_info name) const {
-        T value{};
-        require_success(device.getInfo(name, &value), "clGetDeviceInfo");
-        return value;
+        return device_info<T>(device, name);
     }
 };
 

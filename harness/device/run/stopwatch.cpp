@@ -55,9 +55,10 @@ std::optional<double> Stopwatch::event_time() const {
 }
 
 void Stopwatch::wait() {
+    if (pending_.empty())
+        return;
     // The queue is in order, so after this wait the others return at once.
-    if (!pending_.empty())
-        pending_.back().wait();
+    const cl_int waited_for_last = pending_.back().wait();
     for (const cl::Event& event : pending_) {
         // Some drivers report success from the wait although the command failed.
         const cl_int waited = event.wait();
@@ -72,6 +73,7 @@ void Stopwatch::wait() {
                            event.getProfilingInfo(CL_PROFILING_COMMAND_END, &end) == CL_SUCCESS;
         event_time_ += static_cast<double>(static_cast<std::int64_t>(end - start)) * 1e-9;
     }
+    require_success(waited_for_last, "clWaitForEvents");
     pending_.clear();
 }
 
