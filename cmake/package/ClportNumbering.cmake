@@ -20,9 +20,9 @@ function(_clport_offer name command properties)
   set_property(GLOBAL PROPERTY _clport_cmake "${cmake}")
 endfunction()
 
-# Says that the suite's missing tests may not be gone, so that they fail instead of being disabled.
-function(_clport_mark_incomplete suite)
-  set_property(GLOBAL PROPERTY "_clport_incomplete_${suite}" TRUE)
+# Says that the suite's missing tests may not be gone, so that they fail, with these properties, and are not disabled.
+function(_clport_mark_incomplete suite properties)
+  set_property(GLOBAL PROPERTY "_clport_incomplete_${suite}" "WILL_FAIL TRUE${properties}")
 endfunction()
 
 # Gives a test the next number, unless it has one. `gaps` waits for a later test: the last numbers need no holder.
@@ -37,12 +37,12 @@ function(_clport_place suite name)
   _clport_append_quoted(entry "${suite}" "${name}")
   set_property(GLOBAL APPEND_STRING PROPERTY _clport_ledger "${entry})\n")
 
-  get_property(is_incomplete GLOBAL PROPERTY "_clport_incomplete_${suite}")
+  get_property(failing GLOBAL PROPERTY "_clport_incomplete_${suite}")
   get_property(is_offered GLOBAL PROPERTY _clport_code_${key} SET)
-  if(is_incomplete AND NOT is_offered)
+  if(failing AND NOT is_offered)
     set(command "")
     _clport_append_quoted(command "${cmake}" -E echo "Not run: see the test ${suite}:discovery")
-    _clport_offer("${name}" "${command}" "WILL_FAIL TRUE")
+    _clport_offer("${name}" "${command}" "${failing}")
   elseif(NOT is_offered)
     string(SUBSTRING ${key} 0 8 short_key)
     set(gaps ${gaps} "clport-removed-${short_key}" PARENT_SCOPE)

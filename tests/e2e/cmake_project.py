@@ -65,10 +65,10 @@ class Outside:
         self.source, self.build, self.prefix = folder / "source", folder / "build", prefix
         self.environment = {"CLPORT_CACHE_DIR": folder / "cache"}
 
-    def configure(self, body, check=True):
+    def configure(self, body, check=True, generator="Ninja"):
         write_project(self.source, "NONE", "find_package(clport 0.1 REQUIRED)\n" + textwrap.dedent(body))
         prefix = f"-DCMAKE_PREFIX_PATH={self.prefix}"
-        return run("cmake", "-GNinja", "-S", self.source, "-B", self.build, prefix, check=check)
+        return run("cmake", "-G", generator, "-S", self.source, "-B", self.build, prefix, check=check)
 
     def ctest(self, *arguments):
         done = run("ctest", "--test-dir", self.build, "--output-on-failure", *arguments, env=self.environment)

@@ -101,8 +101,57 @@ def test_bad_input_fails_however_tests_are_selected(project):
     for selection in (["--rerun-failed"], ["-R", "scale"], ["-L", "run"], []):
         result = project.ctest(*selection)
         assert result.status != 0
+        assert not (project.build / "report.html").exists()
     assert "targest" in result.output
-    assert not (project.build / "report.html").exists()
+
+
+@pytest.mark.parametrize("selection", [["-R", "scale"], ["--tests-regex", "^k:lint"], ["-L", "gpu"]])
+def test_bad_input_fails_with_no_earlier_run(project, selection):
+    write(project.source / "kernels/clport.toml", "targest = []\n")
+    project.configure("add_test(NAME own COMMAND true)\nclport_add_tests(NAME k PATHS kernels)")
+    result = project.ctest(*selection)
+    assert result.status != 0 and "targest" in result.output
+    result = project.ctest()
+    assert (result.passed, result.failed) == ({"own"}, {"k:discovery"})
+
+
+def test_names_cannot_hide_an_absent_device(project):
+    project.configure("clport_add_tests(NAME k PATHS kernels DEVICES gpu)")
+    for pattern in ("build", "k:run:", "@gpu"):
+        result = project.ctest("-R", pattern)
+        assert result.status != 0 and "gpu" in result.output
+    assert project.ctest("-R", "lint").status == 0
+
+
+@pytest.mark.parametrize(
+    ("optional", "failed"), [("", {"k:run:kernels/scale.case.toml@pocl-cpu"}), ("OPTIONAL", set())]
+)
+def test_a_skip_is_told_from_an_absent_reference_device(project, optional, failed):
+    write(project.source / "kernels/scale.case.toml", CASE.replace('numpy = "2 * x"', 'device = "gpu"'))
+    write(project.source / "kernels/clport.toml", '[[program]]\neach = ["rare.cl"]\nrequires = ["cl_amd_media_ops"]')
+    write(project.source / "kernels/rare.cl", GOOD)
+    project.configure(
+        f"clport_add_tests(NAME k PATHS kernels/scale.case.toml kernels/rare.cl DEVICES pocl {optional} REPORT r.html)"
+    )
+    result = project.ctest("-LE", "lint")
+    assert result.failed == failed and "rare.cl@pocl-cpu (Skipped)" in result.output
+
+
+def test_shards_choose_tests(project):
+    write(project.source / "kernels/wrong.cl", BAD)
+    project.configure("""
+        clport_add_tests(NAME a PATHS kernels OPTIONS --shard 1/2 --no-devices REPORT a.html)
+        clport_add_tests(NAME b PATHS kernels OPTIONS --shard=2/2 --no-devices)
+        """)
+    result = project.ctest()
+    assert result.failed == {"b:lint:kernels/wrong.cl"} and "a:lint:kernels/scale.cl" in result.passed
+
+
+def test_a_generator_of_several_configurations(project):
+    write(project.source / "kernels/faulty.cl", BAD)
+    project.configure("clport_add_tests(NAME k PATHS kernels OPTIONS --no-devices)", generator="Ninja Multi-Config")
+    for configuration in ([], ["-C", "Release"]):
+        assert project.ctest(*configuration).failed == {"k:lint:kernels/faulty.cl"}
 
 
 def test_report_shows_a_test_that_ctest_killed(project):
@@ -152,6 +201,7 @@ def test_options_and_baseline(project, clport):
         ("kernels NAME k", "does not know the arguments: kernels"),
         ("NAME k PATHS kernels DEVICES", "needs a value after DEVICES"),
         ("NAME k PATHS kernels)\nclport_add_tests(NAME k PATHS kernels", "called before"),
+        ("NAME a PATHS kernels REPORT r.html)\nclport_add_tests(NAME b PATHS kernels REPORT ./r.html", "for 'a'"),
     ],
 )
 def test_mistaken_call(project, arguments, cause):
