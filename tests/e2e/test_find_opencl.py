@@ -51,6 +51,9 @@ def find(tmp_path):
             find_package(OpenCL {request})
             file(WRITE "${{CMAKE_BINARY_DIR}}/found" "${{OpenCL_FOUND}}\\n${{OpenCL_INCLUDE_DIRS}}\\n"
                  "${{OpenCL_LIBRARY}}\\n${{OpenCL_VERSION_STRING}} ${{OpenCL_VERSION_MAJOR}} ${{OpenCL_VERSION_MINOR}}")
+            if(NOT "${{OpenCL_VERSION}}" STREQUAL "${{OpenCL_VERSION_STRING}}")
+              message(SEND_ERROR "OpenCL_VERSION is ${{OpenCL_VERSION}}")
+            endif()
             if(OpenCL_FOUND AND CMAKE_C_COMPILER_LOADED)
               add_executable(app main.c)
               target_link_libraries(app OpenCL::OpenCL)
