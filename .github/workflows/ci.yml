@@ -23,8 +23,8 @@ jobs:
     env:
       CXX: ${{ matrix.compiler }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/cache@v4
+      - uses: actions/checkout@v5
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/ccache
           key: ccache-${{ matrix.compiler }}-${{ github.sha }}
@@ -35,11 +35,11 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/clport-ci
           key: lint-${{ github.sha }}
@@ -57,7 +57,7 @@ jobs:
     env:
       CXX: ${{ matrix.compiler }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: ./ci/action
         with:
           setup-only: true
@@ -84,7 +84,7 @@ jobs:
       CXX: ${{ matrix.compiler }}
       RUSTICL_DEVICE_TYPE: ${{ matrix.device-type }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: ./ci/action
         with:
           # The type is a selector too, so a row fails if rusticl does not take it on.
@@ -100,18 +100,18 @@ jobs:
     env:
       CXX: g++
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: ./ci/action
         with:
           setup-only: true
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: results-*
           path: results
       - run: ci/merge results report.html
         env:
           MATRIX_RESULT: ${{ needs.check.result }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: always()
         with:
           name: report

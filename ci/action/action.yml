@@ -35,7 +35,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/name"'
 
     - id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         key: ${{ steps.name.outputs.key }}
         path: ${{ steps.name.outputs.prefix }}
@@ -49,7 +49,7 @@ runs:
 
     # Saved before the check, so that a failed check does not cost the next run a build.
     - if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         key: ${{ steps.name.outputs.key }}
         path: ${{ steps.name.outputs.prefix }}
@@ -65,7 +65,7 @@ runs:
         INPUT_OPTIONS: ${{ inputs.options }}
 
     - if: always() && steps.check.outputs.folder != '' && inputs.artifact != ''
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v6
       with:
         name: ${{ inputs.artifact }}
         path: ${{ steps.check.outputs.folder }}
