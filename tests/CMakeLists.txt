@@ -8,7 +8,9 @@ add_executable(clport-unit-tests ${unit_sources})
 target_include_directories(clport-unit-tests SYSTEM PRIVATE "${CLPORT_RAPIDCHECK_INCLUDE_DIR}")
 target_link_libraries(clport-unit-tests PRIVATE clport_engine clport_output GTest::gmock_main
                                                 "${CLPORT_RAPIDCHECK_LIBRARY}")
-target_compile_definitions(clport-unit-tests PRIVATE CLPORT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# For this file alone: ccache cannot reuse in another checkout what was compiled with the path.
+set_source_files_properties(unit/fuzz_corpus_test.cpp PROPERTIES
+                            COMPILE_DEFINITIONS CLPORT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # One folder below the build's root, like the program, so that it finds the same workers and data.
 set_target_properties(clport-unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/tests>")
 clport_warnings(clport-unit-tests)
