@@ -40,7 +40,7 @@ Strings output_files(const CheckRequest& request) {
 /// Where findings and the summary go: out of the way of an output that takes stdout.
 std::FILE* terminal_for(const CheckRequest& request) {
     const bool prints_asserts = request.settings.emit_asserts && request.asserts_file.empty();
-    return prints_asserts || contains(output_files(request), "/dev/stdout") ? stderr : stdout;
+    return prints_asserts || request.new_baseline == "/dev/stdout" ? stderr : terminal_beside(request.outputs);
 }
 
 /// In "clport lint --results blur.cl" the option takes a file that was meant as a PATH.

@@ -24,6 +24,7 @@ int main(int count, char** words) {
         return exit_bad_input;
     } catch (const std::exception& error) {
         print_error(InputError(error.what()));
-        return exit_failed;
+        // fmt throws when stdout fails in the middle of a long output.
+        return std::ferror(stdout) != 0 ? exit_bad_input : exit_failed;
     }
 }

@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
 #include "input/rule_texts.hpp"
+#include "output/gaps.hpp"
 #include "output/html.hpp"
 #include "output/merge.hpp"
 #include "output/results_file.hpp"
@@ -49,8 +50,8 @@ int report(const ReportRequest& request) {
     const Against against{in_prose(request.against), read_merged(request.against)};
     write_outputs(results, request.outputs, request.against.empty() ? nullptr : &against);
     if (!request.outputs.html.empty()) {
-        fmt::print("Wrote {}: {} from {}.\n", one_line(request.outputs.html), counted(results.checks.size(), "check"),
-                   counted(request.files.size(), "results file"));
+        fmt::print(terminal_beside(request.outputs), "Wrote {}: {} from {}.\n", one_line(request.outputs.html),
+                   counted(results.checks.size(), "check"), counted(request.files.size(), "results file"));
     }
     const Strings gaps = missing_shards(results);
     for (const std::string& gap : gaps)

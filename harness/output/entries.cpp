@@ -29,12 +29,6 @@ bool has(const Check& check, Standing standing) {
                                [&](const Finding& finding) { return standing_of(finding, check) == standing; });
 }
 
-bool is_unexplained(const Check& check, Severity fail_on) {
-    const bool warning_fails = check.status == Status::fail && (fail_on != Severity::error || check.reason.empty());
-    return is_failure(check.status) && !has(check, Standing::error) && !has(check, Standing::unconfigured) &&
-           !(warning_fails && has(check, Standing::warning));
-}
-
 /// Makes one entry of the findings that are equal in rule, place and message.
 class Gatherer {
 public:
@@ -116,6 +110,15 @@ std::string_view phrase_for(Grade grade) {
                                         "passed",
                                         "skipped"};
     return phrases.at(static_cast<std::size_t>(grade));
+}
+
+bool is_unexplained(const Check& check, Severity fail_on) {
+    if (!is_failure(check.status) || has(check, Standing::unconfigured))
+        return false;
+    if (check.status != Status::fail)
+        return !check.reason.empty() || !has(check, Standing::error);
+    const bool warning_fails = fail_on != Severity::error || check.reason.empty();
+    return !has(check, Standing::error) && !(warning_fails && has(check, Standing::warning));
 }
 
 std::vector<Entry> entries_of(const Results& results) {

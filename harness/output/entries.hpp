@@ -12,12 +12,15 @@ Grade grade_of(const Check& check);
 /// As it reads after a count, such as "timed out".
 std::string_view phrase_for(Grade grade);
 
+/// Whether the check was cut short, or failed with no finding to say why. Its reason must then be shown.
+bool is_unexplained(const Check& check, Severity fail_on);
+
 /// What an entry means for the run. The gravest comes first.
 enum class Standing { error, unconfigured, warning, advice, baselined, expected };
 
-/// One line of a report: a fault with every check that raised it, or checks that failed with no finding to say why.
+/// One line of a report: a fault with every check that raised it, or unexplained checks of one subject and reason.
 struct Entry {
-    /// With the notes of all the checks, and a fix only if they agree on it. For checks with no finding, the rule is
+    /// With the notes of all the checks, and a fix only if they agree on it. For unexplained checks, the rule is
     /// their status, the place their subject and the message their reason.
     Finding finding;
     bool has_rule = true;

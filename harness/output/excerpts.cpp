@@ -75,7 +75,12 @@ Repository::Repository(const Results& results) : root_(resolved(results.root)), 
 
 fs::path Repository::path_of(const std::string& file) const {
     const fs::path path = normal_path(file, root_);
-    return lies_in(path, top_) ? path.lexically_relative(top_) : path;
+    // A code host shows nothing at a link.
+    for (const fs::path& name : {resolved(path), path}) {
+        if (lies_in(name, top_))
+            return name.lexically_relative(top_);
+    }
+    return path;
 }
 
 } // namespace clport

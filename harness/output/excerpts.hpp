@@ -24,7 +24,7 @@ class Repository {
 public:
     explicit Repository(const Results& results);
 
-    /// For a file of the results. The path is absolute if the file lies outside.
+    /// For a file of the results. Links are followed, and the path is absolute if the file lies outside.
     fs::path path_of(const std::string& file) const;
 
 private:

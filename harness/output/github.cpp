@@ -6,12 +6,13 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <span>
 
 namespace clport {
 namespace {
 
-/// GitHub keeps no more for a job.
-constexpr std::size_t max_annotations = 50;
+/// Of each level. The runner drops a step's further ones without a word.
+constexpr std::size_t max_annotations = 10;
 /// GitHub drops the whole summary of a step that writes more.
 constexpr std::size_t max_summary_size = 1'000'000;
 constexpr std::size_t max_summary_entries = 200;
@@ -65,7 +66,7 @@ std::string markdown(std::string_view text) {
 }
 
 std::string overview(const Verdict& verdict) {
-    const char* sign = verdict.tone == "pass" ? "✅" : verdict.tone == "fail" ? "❌" : "⚠️";
+    const char* sign = verdict.tone == Tone::pass ? "✅" : verdict.tone == Tone::fail ? "❌" : "⚠️";
     Strings counts;
     for (const auto& [grade, count] : verdict.counts)
         counts.push_back(fmt::format("{} {}", count, phrase_for(grade)));
@@ -117,14 +118,20 @@ std::string job_summary(const Results& results, const std::vector<Entry>& entrie
 
 } // namespace
 
-void print_annotations(const Results& results, const std::vector<Entry>& entries) {
+void print_annotations(const Results& results, const std::vector<Entry>& entries, std::FILE* out) {
     const Repository repository(results);
     const std::size_t open = open_count(entries);
-    const std::size_t shown = open <= max_annotations ? open : max_annotations - 1;
-    for (std::size_t index = 0; index < shown; ++index)
-        fmt::print("{}", annotation(results, repository, entries[index]));
-    if (shown < open)
-        fmt::print("::notice title=clport::Not annotated: {}.\n", counted(open - shown, "more finding"));
+    // One notice is kept for the count of the rest.
+    std::map<Severity, std::size_t> printed{{Severity::advice, 1}};
+    std::size_t left_out = 0;
+    for (const Entry& entry : std::span(entries).first(open)) {
+        if (++printed[entry.finding.severity] <= max_annotations)
+            fmt::print(out, "{}", annotation(results, repository, entry));
+        else
+            ++left_out;
+    }
+    if (left_out > 0)
+        fmt::print(out, "::notice title=clport::Not annotated: {}.\n", counted(left_out, "more finding"));
 }
 
 void add_job_summary(const std::string& file, const Results& results, const std::vector<Entry>& entries) {

@@ -2,7 +2,7 @@
 
 #include "output/entries.hpp"
 #include "output/excerpts.hpp"
-#include "output/merge.hpp"
+#include "output/gaps.hpp"
 
 #include <fmt/format.h>
 #include <pugixml.hpp>

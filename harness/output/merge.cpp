@@ -152,20 +152,6 @@ private:
     std::set<std::string> disputed_;
 };
 
-std::string describe_gap(const std::set<int>& present, int count) {
-    constexpr std::size_t most_named = 8;
-    const std::size_t absent = static_cast<std::size_t>(count) - present.size();
-    Strings named;
-    for (int index = 1; named.size() < std::min(absent, most_named); ++index) {
-        if (!present.contains(index))
-            named.push_back(std::to_string(index));
-    }
-    if (absent > most_named)
-        named.push_back(fmt::format("{} more", absent - most_named));
-    return absent == 1 ? fmt::format("shard {} of {} is missing", named.front(), count)
-                       : fmt::format("shards {} of {} are missing", in_prose(named), count);
-}
-
 } // namespace
 
 Results merge(std::vector<Results> parts) {
@@ -181,20 +167,6 @@ Results merge(std::vector<Results> parts) {
         merger.add(std::move(part));
     }
     return merged;
-}
-
-Strings missing_shards(const Results& results) {
-    std::map<std::pair<std::string, int>, std::set<int>> plans;
-    for (const Shard& shard : results.merged_shards)
-        plans[{shard.plan, shard.count}].insert(shard.index);
-    Strings gaps;
-    for (const auto& [plan, present] : plans) {
-        if (std::ssize(present) < plan.second)
-            gaps.push_back(describe_gap(present, plan.second));
-    }
-    if (gaps.size() > 1)
-        gaps.back() += " (the shards come from runs with different checks or devices)";
-    return gaps;
 }
 
 } // namespace clport

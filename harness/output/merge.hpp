@@ -8,7 +8,4 @@ namespace clport {
 /// origins; with different results, each is kept. Devices or targets that share a name and differ are numbered.
 Results merge(std::vector<Results> parts);
 
-/// A sentence for each plan of which merged results lack a shard.
-Strings missing_shards(const Results& results);
-
 } // namespace clport

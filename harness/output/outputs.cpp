@@ -16,6 +16,10 @@ bool same_file(const fs::path& first, const fs::path& second) {
            !error;
 }
 
+std::FILE* terminal_beside(const OutputFiles& files) {
+    return contains(Strings{files.results, files.html, files.junit, files.sarif}, "/dev/stdout") ? stderr : stdout;
+}
+
 void check_outputs(const OutputFiles& files) {
     Strings earlier;
     for (const std::string& file : {files.results, files.html, files.junit, files.sarif}) {
@@ -43,7 +47,7 @@ void write_outputs(const Results& results, const OutputFiles& files, const Again
     if (!files.sarif.empty())
         write_atomically(files.sarif, sarif_log(results, entries));
     if (on_github) {
-        print_annotations(results, entries);
+        print_annotations(results, entries, terminal_beside(files));
         if (const std::string summary = environment("GITHUB_STEP_SUMMARY"); !summary.empty())
             add_job_summary(summary, results, entries);
     }

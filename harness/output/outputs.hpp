@@ -3,6 +3,8 @@
 #include "model/results.hpp"
 #include "support/files.hpp"
 
+#include <cstdio>
+
 namespace clport {
 
 /// Where results go besides the terminal. An empty path asks for nothing.
@@ -14,6 +16,9 @@ struct OutputFiles {
 };
 
 struct Against;
+
+/// Where all else is printed: stdout, unless an output takes that.
+std::FILE* terminal_beside(const OutputFiles& files);
 
 /// Throws InputError for an output that could not be written later, or a file that two outputs name.
 void check_outputs(const OutputFiles& files);

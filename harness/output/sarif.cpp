@@ -2,8 +2,7 @@
 
 #include "model/json.hpp"
 #include "output/excerpts.hpp"
-#include "output/merge.hpp"
-#include "output/verdict.hpp"
+#include "output/gaps.hpp"
 #include "support/hash.hpp"
 
 #include <fmt/format.h>
@@ -13,6 +12,7 @@ namespace {
 
 constexpr const char* schema =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+constexpr const char* source_root = "%SRCROOT%";
 
 // GitHub refuses a log with more than 25,000 results, shows 100 locations of each, and takes 10 MB after gzip. The
 // keys repeat and compress to nearly nothing, so only the values are counted against that.
@@ -35,14 +35,11 @@ const char* level_of(Severity severity) {
     return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
 }
 
-/// In a message "[a](b)" is a link and "{0}" a placeholder.
+/// In a message "[a](b)" is a link, and a brace is doubled unless it belongs to a placeholder.
 Json message(std::string text) {
     if (contains(text, "]("))
         text = replace_all(replace_all(replace_all(text, "\\", "\\\\"), "[", "\\["), "]", "\\]");
-    const auto placeholder = [](char a, char b) { return a == '{' && b >= '0' && b <= '9'; };
-    if (std::ranges::adjacent_find(text, placeholder) != text.end())
-        text = replace_all(replace_all(text, "{", "{{"), "}", "}}");
-    return {{"text", text}};
+    return {{"text", replace_all(replace_all(std::move(text), "{", "{{"), "}", "}}")}};
 }
 
 std::string percent_encoded(std::string_view path) {
@@ -78,17 +75,21 @@ public:
         return true;
     }
 
-    void notify(const char* level, const std::string& text) {
-        notifications_.push_back({{"level", level}, {"message", message(abridged(text, 4000))}});
+    /// An error says that the run failed. Code scanning then keeps the alerts that the run does not repeat.
+    void notify(Severity severity, const std::string& text) {
+        notifications_.push_back({{"level", level_of(severity)}, {"message", message(abridged(text, 4000))}});
+        has_failed_ |= severity == Severity::error;
     }
 
-    Json run(bool complete) const {
+    Json run() const {
         Json driver{{"name", "clport"}, {"rules", rules_}};
         if (!results_.version.empty())
             driver["version"] = results_.version;
-        const Json invocation{{"executionSuccessful", complete}, {"toolExecutionNotifications", notifications_}};
+        const Json invocation{{"executionSuccessful", !has_failed_}, {"toolExecutionNotifications", notifications_}};
         return {{"tool", {{"driver", driver}}},
                 {"columnKind", "utf16CodeUnits"},
+                {"newlineSequences", Json::array({"\r\n", "\n", "\r"})},
+                {"originalUriBaseIds", {{source_root, {{"description", message("The top of the checkout.")}}}}},
                 {"invocations", Json::array({invocation})},
                 {"results", found_}};
     }
@@ -98,7 +99,7 @@ private:
         const fs::path path = repository_.path_of(file);
         if (path.is_absolute())
             return {{"uri", "file://" + percent_encoded(path.string())}};
-        return {{"uri", percent_encoded(path.string())}, {"uriBaseId", "%SRCROOT%"}};
+        return {{"uri", percent_encoded(path.string())}, {"uriBaseId", source_root}};
     }
 
     Json region(const Place& place, int length) const {
@@ -153,10 +154,12 @@ private:
         if (!is_new)
             return known->second;
         const auto page = results_.rules.find(finding.rule);
-        const RuleText text =
-            page != results_.rules.end()
-                ? page->second
-                : RuleText{finding.rule, "See `clport explain " + finding.rule + "`.", finding.severity};
+        RuleText text = page != results_.rules.end() ? page->second : RuleText{.severity = finding.severity};
+        // Code scanning refuses an empty text.
+        if (text.summary.empty())
+            text.summary = finding.rule;
+        if (text.help.empty())
+            text.help = "See `clport explain " + finding.rule + "`.";
         const Json summary = message(abridged(text.summary, max_description_size));
         rules_.push_back({{"id", finding.rule},
                           {"shortDescription", summary},
@@ -175,32 +178,38 @@ private:
     std::map<std::string, std::size_t> rule_indices_;
     std::map<std::string, int> uses_;
     std::size_t bytes_ = 0;
+    bool has_failed_ = false;
 };
+
+void notify_of_gaps(Writer& writer, const Results& results, const std::vector<Entry>& entries) {
+    std::size_t failures = 0;
+    for (const Entry& entry : entries) {
+        if (!entry.has_rule && ++failures <= max_notifications)
+            writer.notify(Severity::error, fmt::format("{}: {}", entry.finding.place.file, describe(entry)));
+    }
+    if (failures > max_notifications)
+        writer.notify(Severity::error, "Left out: " + counted(failures - max_notifications, "more failure") + ".");
+    for (const std::string& gap : missing_shards(results))
+        writer.notify(Severity::error, gap);
+    for (const std::string& absence : results.absent_devices)
+        writer.notify(Severity::warning, absence);
+    if (!checked_anything(results))
+        writer.notify(Severity::error, "nothing was checked");
+}
 
 } // namespace
 
 std::string sarif_log(const Results& results, const std::vector<Entry>& entries) {
     Writer writer(results);
     std::size_t left_out = 0;
-    std::size_t notified = 0;
     for (const Entry& entry : entries) {
-        if (!entry.has_rule && ++notified <= max_notifications)
-            writer.notify("error", fmt::format("{}: {}", entry.finding.place.file, describe(entry)));
-        else if (entry.has_rule && is_open(entry) && (left_out > 0 || !writer.add_result(entry)))
+        if (entry.has_rule && is_open(entry) && (left_out > 0 || !writer.add_result(entry)))
             ++left_out;
     }
     if (left_out > 0)
-        writer.notify("warning", fmt::format("Left out to fit code scanning: {}.", counted(left_out, "finding")));
-    const Strings gaps = missing_shards(results);
-    for (const std::string& gap : gaps)
-        writer.notify("error", gap);
-    for (const std::string& absence : results.absent_devices)
-        writer.notify("warning", absence);
-    if (!checked_anything(results))
-        writer.notify("error", "nothing was checked");
-    // Code scanning closes every alert that a successful run does not repeat.
-    const Json run = writer.run(gaps.empty() && checked_anything(results));
-    return json_text({{"$schema", schema}, {"version", "2.1.0"}, {"runs", Json::array({run})}}) + "\n";
+        writer.notify(Severity::warning, "Left out to fit code scanning: " + counted(left_out, "finding") + ".");
+    notify_of_gaps(writer, results, entries);
+    return json_text({{"$schema", schema}, {"version", "2.1.0"}, {"runs", Json::array({writer.run()})}}) + "\n";
 }
 
 } // namespace clport

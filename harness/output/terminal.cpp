@@ -1,5 +1,6 @@
 #include "output/terminal.hpp"
 
+#include "output/entries.hpp"
 #include "output/layout_table.hpp"
 #include "support/files.hpp"
 #include "support/installation.hpp"
@@ -28,51 +29,70 @@ std::string blanks_under(std::string_view text) {
     return blanks;
 }
 
+/// "on a and b", with the variants if every check has one.
+std::string where(const Entry& entry) {
+    Strings variants;
+    for (const Check* check : entry.checks)
+        add_once(variants, check->variant);
+    std::string text = "on " + in_prose(entry.on);
+    if (!contains(variants, ""))
+        text += variants.size() > 3 ? fmt::format(", in {} variants", variants.size()) : ", as " + in_prose(variants);
+    return text;
+}
+
+std::vector<Entry> open_findings_by_place(const Results& results) {
+    std::vector<Entry> entries = entries_of(results);
+    std::erase_if(entries, [](const Entry& entry) { return !entry.has_rule || !is_open(entry); });
+    std::ranges::stable_sort(entries, {}, [](const Entry& entry) {
+        const Place& place = entry.finding.place;
+        return std::tie(place.file, place.line, place.column, entry.finding.rule);
+    });
+    return entries;
+}
+
 class FindingPrinter {
 public:
     FindingPrinter(const Results& results, std::FILE* out)
         : results_(results), out_(out), has_colour_(is_terminal(out) && environment("NO_COLOR").empty()) {}
 
-    void print(const Fault& fault) const {
-        const Finding& finding = *fault.finding;
-        Strings variants;
-        for (const Check* check : fault.checks)
-            add_once(variants, check->variant);
-        std::string where = "on " + in_prose(affected(fault));
-        if (!contains(variants, ""))
-            where +=
-                variants.size() > 3 ? fmt::format(", in {} variants", variants.size()) : ", as " + in_prose(variants);
+    void print(const Entry& entry) const {
+        const Finding& finding = entry.finding;
         const char* colour = finding.severity == Severity::error     ? "1;31"
                              : finding.severity == Severity::warning ? "1;35"
                                                                      : "1;36";
         fmt::print(out_, "{}: {} {} ({}) [{}]\n", painted("1", shown(finding.place)),
-                   painted(colour, name_of(finding.severity) + ":"), one_line(finding.message), one_line(where),
+                   painted(colour, name_of(finding.severity) + ":"), one_line(finding.message), one_line(where(entry)),
                    one_line(finding.rule));
         print_excerpt(finding);
         print_notes(finding.notes);
     }
 
-    /// For checks of one program or case that failed for one reason, with no finding.
-    void print_failure(const Fault& failure) const {
-        const Check& check = *failure.checks.front();
+    /// For unexplained checks of one program or case, with one reason.
+    void print_failure(const std::vector<const Check*>& checks) const {
+        const Check& check = *checks.front();
+        Strings on;
+        for (const Check* one : checks)
+            add_once(on, one->on);
         const std::string what = check.group == check.subject ? "" : " of " + check.group;
         fmt::print(out_, "{}: {} {} ({}{} on {})\n", painted("1", shown({check.subject})),
                    painted("1;31", name_of(check.status) + ":"), one_line(check.reason), name_of(check.stage),
-                   one_line(what), one_line(in_prose(affected(failure))));
+                   one_line(what), one_line(in_prose(on)));
         const std::vector<std::string_view> log = lines(trim(check.log));
         for (std::size_t line = log.size() > 8 ? log.size() - 8 : 0; line < log.size(); ++line)
             fmt::print(out_, "      | {}\n", one_line(log[line]));
     }
 
     /// Shows the layouts of the struct that a fault's message starts with, once.
-    void print_layouts(const Fault& fault, std::set<std::string>& shown) const {
-        const std::string& message = fault.finding->message;
-        for (const LayoutReport& report : fault.checks.front()->layouts) {
+    void print_layouts(const Entry& entry, std::set<std::string>& shown) const {
+        const std::string& message = entry.finding.message;
+        for (const LayoutReport& report : entry.checks.front()->layouts) {
             if (!message.starts_with(report.name + ".") && !message.starts_with(report.name + " "))
                 continue;
             const std::string table = layout_table(report);
-            if (shown.insert(table).second)
-                fmt::print(out_, "{}", printable(table));
+            if (!shown.insert(table).second)
+                continue;
+            for (const std::string_view line : lines(table))
+                fmt::print(out_, "{}\n", one_line(line));
         }
     }
 
@@ -129,37 +149,38 @@ private:
 } // namespace
 
 std::string one_line(std::string_view text) {
-    const std::string line = replace_all(replace_all(printable(text), "\n", " "), "##[", "##\\[");
+    std::string line = replace_all(printable(text), "\n", " ");
+    // GitHub Actions, Azure Pipelines and TeamCity take these for commands anywhere in a line.
+    for (const std::string prefix : {"##", "##vso", "##teamcity"})
+        line = replace_all(std::move(line), prefix + "[", prefix + "\\[");
     return trim(line).starts_with("::") ? "\\" + line : line;
 }
 
 void print_findings(const Results& results, std::FILE* out) {
     const FindingPrinter printer(results, out);
     std::set<std::string> tables;
-    for (const Fault& fault : distinct_faults(results)) {
-        const auto is_unexpected = [](const Check* check) { return check->status != Status::xfail; };
-        if (fault.finding->baselined || std::ranges::none_of(fault.checks, is_unexpected))
-            continue;
-        printer.print(fault);
-        printer.print_layouts(fault, tables);
-        if (fault.checks.front()->stage == Stage::run)
-            printer.print_repeat(*fault.checks.front());
+    for (const Entry& entry : open_findings_by_place(results)) {
+        printer.print(entry);
+        printer.print_layouts(entry, tables);
+        const auto failed = std::ranges::find_if(entry.checks, is_failure, &Check::status);
+        const Check& example = failed == entry.checks.end() ? *entry.checks.front() : **failed;
+        if (example.stage == Stage::run)
+            printer.print_repeat(example);
     }
-    std::map<std::tuple<std::string, Stage, std::string>, Fault> failures;
+    std::map<std::tuple<std::string, Stage, std::string>, std::vector<const Check*>> failures;
     for (const Check& check : results.checks) {
-        const bool findings_explain =
-            !check.findings.empty() && (check.reason.empty() || check.status == Status::error);
-        if (is_failure(check.status) && !findings_explain)
-            failures[{check.group, check.stage, check.reason}].checks.push_back(&check);
+        if (is_unexplained(check, results.fail_on))
+            failures[{check.group, check.stage, check.reason}].push_back(&check);
     }
-    for (const auto& [key, failure] : failures)
-        printer.print_failure(failure);
+    for (const auto& [key, checks] : failures)
+        printer.print_failure(checks);
 }
 
 void print_error(const InputError& error) {
     Place place = error.place();
     place.file = place.file.empty() ? "clport" : relative_name(place.file);
-    fmt::print(stderr, "{}: error: {}\n", one_line(to_string(place)), one_line(error.cause()));
+    // Unlike fmt::print, it does not throw when stderr is what failed.
+    std::fputs(fmt::format("{}: error: {}\n", one_line(to_string(place)), one_line(error.cause())).c_str(), stderr);
 }
 
 ProgressLine::ProgressLine() : is_shown_(is_terminal(stderr)) {}

@@ -1,6 +1,7 @@
 #include "output/terminal.hpp"
 
-#include "output/verdict.hpp"
+#include "output/entries.hpp"
+#include "output/gaps.hpp"
 
 #include <fmt/format.h>
 
@@ -9,45 +10,25 @@
 namespace clport {
 namespace {
 
-bool is_unconfigured(const Check& check) {
-    return grade_of(check) == Grade::unconfigured;
-}
-
 std::string counts_of(const Results& results, Stage stage) {
-    static const std::vector<std::pair<Status, std::string>> wording{
-        {Status::pass, "passed"},       {Status::fail, "failed"},           {Status::crash, "crashed"},
-        {Status::timeout, "timed out"}, {Status::error, "not carried out"}, {Status::xfail, "failed as expected"},
-        {Status::skip, "skipped"}};
-    std::map<Status, std::size_t> counts;
-    std::size_t unconfigured = 0;
+    std::map<Grade, std::size_t> counts;
     for (const Check& check : results.checks) {
         if (check.stage == stage)
-            ++(is_unconfigured(check) ? unconfigured : counts[check.status]);
+            ++counts[check.status == Status::pass ? Grade::pass : grade_of(check)];
     }
     Strings parts;
-    for (const auto& [status, word] : wording) {
-        if (counts[status] > 0)
-            parts.push_back(fmt::format("{} {}", counts[status], word));
+    for (const Grade grade : {Grade::pass, Grade::fail, Grade::crash, Grade::timeout, Grade::error, Grade::xfail,
+                              Grade::skip, Grade::unconfigured}) {
+        if (counts.contains(grade))
+            parts.push_back(fmt::format("{} {}", counts[grade], phrase_for(grade)));
     }
-    if (unconfigured > 0)
-        parts.push_back(fmt::format("{} in need of configuration", unconfigured));
     return join(parts, ", ");
 }
 
-/// Names the programs or cases whose checks in a stage were all skipped.
 void print_never(const Results& results, Stage stage, std::string_view done, std::FILE* out) {
     constexpr std::size_t most = 10;
-    std::map<std::string, std::string> reasons;
-    std::set<std::string> checked;
-    for (const Check& check : results.checks) {
-        if (check.stage == stage && check.status == Status::skip)
-            reasons[check.group] = check.reason;
-        else if (check.stage == stage)
-            checked.insert(check.group);
-    }
-    std::erase_if(reasons, [&](const auto& entry) { return checked.contains(entry.first); });
     std::size_t printed = 0;
-    for (const auto& [group, reason] : reasons) {
+    for (const auto& [group, reason] : always_skipped(results, stage, stage)) {
         if (printed++ < most)
             fmt::print(out, "never {}: {} ({})\n", done, one_line(group), one_line(reason));
     }
@@ -77,30 +58,33 @@ void print_layout_gaps(const Results& results, std::FILE* out) {
         fmt::print(out, "{}\n", one_line(on.empty() ? gap : fmt::format("{} (on {})", gap, in_prose(on))));
 }
 
-std::string verdict_of(const Results& results) {
-    std::map<Severity, std::size_t> faults;
-    std::size_t baselined = 0;
-    for (const Fault& fault : distinct_faults(results)) {
-        const auto counts = [](const Check* check) {
-            return check->status != Status::xfail && !is_unconfigured(*check);
-        };
-        if (std::ranges::any_of(fault.checks, counts))
-            ++(fault.finding->baselined ? baselined : faults[fault.finding->severity]);
-    }
+/// Such as "2 errors" and "1 finding in the baseline".
+Strings totals_of(const Results& results) {
+    std::map<Standing, std::size_t> findings;
+    for (const Entry& entry : entries_of(results))
+        findings[entry.standing] += entry.has_rule ? 1 : 0;
     std::set<std::string> unconfigured;
     for (const Check& check : results.checks) {
-        if (is_unconfigured(check))
+        if (grade_of(check) == Grade::unconfigured)
             unconfigured.insert(check.group);
     }
+    Strings totals;
+    const auto add = [&](std::size_t count, std::string_view noun, const std::string& more = "") {
+        if (count > 0)
+            totals.push_back(counted(count, noun) + more);
+    };
+    add(findings[Standing::error], "error");
+    add(findings[Standing::warning], "warning");
+    add(findings[Standing::advice], "suggestion");
+    add(findings[Standing::baselined], "finding", fmt::format(" {}", phrase_for(Grade::baselined)));
+    add(unconfigured.size(), "program", fmt::format(" {} (try 'clport init')", phrase_for(Grade::unconfigured)));
+    return totals;
+}
 
-    Strings parts;
-    for (const auto& [severity, count] : faults)
-        parts.push_back(counted(count, severity == Severity::advice ? "suggestion" : name_of(severity)));
-    if (baselined > 0)
-        parts.push_back(counted(baselined, "finding") + " in the baseline");
-    if (!unconfigured.empty())
-        parts.push_back(counted(unconfigured.size(), "program") + " in need of configuration (try 'clport init')");
-    const std::string details = parts.empty() ? "" : ": " + join(parts, ", ");
+/// ClportDiscover.cmake tells a skip from an absent device by the line "Nothing was checked".
+std::string verdict_of(const Results& results) {
+    const Strings totals = totals_of(results);
+    const std::string details = totals.empty() ? "" : ": " + join(totals, ", ");
     switch (exit_status(results)) {
     case 0:
         return "Passed" + details;
@@ -115,12 +99,8 @@ std::string verdict_of(const Results& results) {
 } // namespace
 
 void print_summary(const Results& results, std::FILE* out) {
-    const bool lacks_device = !results.absent_devices.empty();
-    for (const DriverProblem& problem : results.driver_problems) {
-        // A platform without devices is usual, and matters only when one is missed.
-        if (lacks_device || !problem.cause.ends_with("has no device"))
-            fmt::print(out, "driver {}: {}\n", one_line(problem.driver), one_line(problem.cause));
-    }
+    for (const DriverProblem& problem : notable_driver_problems(results))
+        fmt::print(out, "driver {}: {}\n", one_line(problem.driver), one_line(problem.cause));
     for (const Stage stage : {Stage::lint, Stage::layout, Stage::build, Stage::run}) {
         if (const std::string counts = counts_of(results, stage); !counts.empty())
             fmt::print(out, "{:<7} {}\n", name_of(stage) + ":", counts);
@@ -130,7 +110,7 @@ void print_summary(const Results& results, std::FILE* out) {
     print_never(results, Stage::run, "run", out);
     print_unpaired(results, out);
     print_layout_gaps(results, out);
-    if (lacks_device && exit_status(results) == 1)
+    if (!results.absent_devices.empty() && exit_status(results) == 1)
         fmt::print(out, "incomplete: {}\n", one_line(join(results.absent_devices, "; ")));
     fmt::print(out, "{}\n", one_line(verdict_of(results)));
 }

@@ -1,6 +1,7 @@
 #include "output/verdict.hpp"
 
-#include "output/merge.hpp"
+#include "model/json.hpp"
+#include "output/gaps.hpp"
 
 #include <fmt/format.h>
 
@@ -98,38 +99,26 @@ std::string success(const Extent& checked, const std::map<Grade, std::size_t>& c
     return fmt::format("No {}failure on {}.", known_faults ? "unexpected " : "", checked.columns());
 }
 
-/// The programs and cases of which every check from stage `first` on was skipped.
-Strings only_skipped(const Results& results, Stage first) {
-    std::map<std::string_view, bool> skipped;
-    for (const Check& check : results.checks) {
-        if (check.stage >= first)
-            skipped.try_emplace(check.group, true).first->second &= check.status == Status::skip;
-    }
-    Strings groups;
-    for (const auto& [group, always] : skipped) {
-        if (always)
-            groups.emplace_back(group);
-    }
-    return groups;
-}
-
 Strings caveats(const Results& results, const Extent& checked) {
     Strings found;
     if (results.shard)
         found.push_back(fmt::format("This is only shard {} of {}.", results.shard->index, results.shard->count));
-    for (const DriverProblem& problem : results.driver_problems) {
-        // A platform without devices is usual, and matters only when one is missed.
-        if (!results.absent_devices.empty() || !problem.cause.ends_with("has no device"))
-            found.push_back(fmt::format("The driver {} is unusable: {}", problem.driver, problem.cause));
-    }
+    for (const DriverProblem& problem : notable_driver_problems(results))
+        found.push_back(fmt::format("The driver {} is unusable: {}", problem.driver, problem.cause));
     if (!checked)
         return found;
-    const Strings unchecked = only_skipped(results, Stage::lint);
+    const auto skipped_from = [&](Stage first) {
+        Strings groups;
+        for (const auto& [group, reason] : always_skipped(results, first, Stage::run))
+            groups.push_back(group);
+        return groups;
+    };
+    const Strings unchecked = skipped_from(Stage::lint);
     if (!unchecked.empty())
         found.push_back(fmt::format("Skipped everywhere: {}.", some_of(unchecked)));
     if (const Strings unpaired = unpaired_structs(results); !unpaired.empty())
         found.push_back(fmt::format("Never compared with a host's struct (see --host): {}.", some_of(unpaired)));
-    Strings unbuilt = only_skipped(results, Stage::build);
+    Strings unbuilt = skipped_from(Stage::build);
     std::erase_if(unbuilt, [&](const std::string& group) { return std::ranges::binary_search(unchecked, group); });
     if (!checked.has_devices())
         found.emplace_back("Nothing was built or run on a real device.");
@@ -180,6 +169,8 @@ std::vector<Cause> causes_of(const Results& results, const std::vector<Entry>& e
 
 } // namespace
 
+CLPORT_DEFINE_JSON_ENUM(Tone, "pass", "fail", "incomplete")
+
 Verdict verdict_on(const Results& results, const std::vector<Entry>& entries) {
     Verdict verdict;
     for (const Check& check : results.checks)
@@ -188,31 +179,16 @@ Verdict verdict_on(const Results& results, const std::vector<Entry>& entries) {
     const Extent checked(results, Grade::fail, Grade::pass);
     verdict.remarks = objections(results, faulty, checked);
     if (verdict.remarks.empty()) {
-        verdict.tone = "pass";
+        verdict.tone = Tone::pass;
         verdict.sentence = success(checked, verdict.counts);
     } else {
-        verdict.tone = faulty ? "fail" : "incomplete";
+        verdict.tone = faulty ? Tone::fail : Tone::incomplete;
         verdict.sentence = verdict.remarks.front();
         verdict.remarks.erase(verdict.remarks.begin());
     }
     append(verdict.remarks, caveats(results, checked));
     verdict.causes = causes_of(results, entries);
     return verdict;
-}
-
-Strings unpaired_structs(const Results& results) {
-    std::set<std::string> names;
-    for (const Check& check : results.checks) {
-        for (const LayoutReport& layout : check.layouts) {
-            if (layout.verdict == LayoutVerdict::unpaired)
-                names.insert(layout.name);
-        }
-    }
-    return {names.begin(), names.end()};
-}
-
-bool checked_anything(const Results& results) {
-    return std::ranges::any_of(results.checks, [](const Check& check) { return check.status != Status::skip; });
 }
 
 } // namespace clport

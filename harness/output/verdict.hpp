@@ -16,10 +16,12 @@ struct Cause {
     Strings on;
 };
 
+/// A run is incomplete where no fault was found but not everything was checked.
+enum class Tone { pass, fail, incomplete };
+
 /// What the page and the job summary say first.
 struct Verdict {
-    /// "pass", "fail", or "incomplete" where no fault was found but not everything was checked.
-    std::string tone;
+    Tone tone = Tone::incomplete;
     std::string sentence;
     /// What was not checked, and why.
     Strings remarks;
@@ -30,10 +32,6 @@ struct Verdict {
 
 Verdict verdict_on(const Results& results, const std::vector<Entry>& entries);
 
-/// The names of the structs that have no partner on the host, sorted.
-Strings unpaired_structs(const Results& results);
-
-/// Whether any check was not skipped.
-bool checked_anything(const Results& results);
+CLPORT_DECLARE_JSON_ENUM(Tone);
 
 } // namespace clport

@@ -106,13 +106,37 @@ def test_sarif_holds_only_what_asks_for_attention(clport):
     found = [(r["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], r["level"]) for r in run["results"]]
     assert found == [("fail.cl", "error"), ("bare.cl", "error"), ("warned.cl", "warning")]
     (invocation,) = run["invocations"]
-    assert invocation["executionSuccessful"] and "SIGSEGV" in str(invocation["toolExecutionNotifications"])
+    assert not invocation["executionSuccessful"] and "SIGSEGV" in str(invocation["toolExecutionNotifications"])
 
 
-@pytest.mark.parametrize(("checks", "shard"), [([check("skip")], None), ([check()], {"index": 1, "count": 2})])
-def test_sarif_of_an_incomplete_run_closes_no_alert(clport, checks, shard):
-    run = sarif(clport, "report", write_results(clport, "a.json", *checks, shard=shard))
-    assert not run["invocations"][0]["executionSuccessful"]
+@pytest.mark.parametrize(
+    ("one", "shard", "complete"),
+    [
+        (check("fail", findings=[finding()]), None, True),
+        (check("skip"), None, False),
+        (check("timeout", findings=[finding()], reason="no answer"), None, False),
+        (check(), {"index": 1, "count": 2}, False),
+    ],
+)
+def test_sarif_of_an_incomplete_run_closes_no_alert(clport, one, shard, complete):
+    (invocation,) = sarif(clport, "report", write_results(clport, "a.json", one, shard=shard))["invocations"]
+    levels = {notification["level"] for notification in invocation["toolExecutionNotifications"]}
+    assert invocation["executionSuccessful"] == complete == ("error" not in levels)
+
+
+def test_sarif_names_the_file_behind_a_link(clport):
+    clport.write("real/k.cl", KERNEL)
+    (clport.folder / "link").symlink_to("real")
+    (result,) = sarif(clport, "lint", "link/k.cl")["results"]
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "real/k.cl"
+
+
+def test_sarif_doubles_braces_and_has_no_empty_text(clport):
+    faulty = check("fail", findings=[finding("r", message="expected '}'")])
+    run = sarif(clport, "report", write_results(clport, "a.json", faulty, rules={"r": {}}))
+    assert run["results"][0]["message"]["text"].startswith("expected '}}'")
+    (rule,) = run["tool"]["driver"]["rules"]
+    assert rule["shortDescription"]["text"] and rule["help"]["text"]
 
 
 @pytest.mark.parametrize(("count", "message_bytes"), [(25_100, 4), (7000, 950)])
@@ -156,11 +180,12 @@ def test_github_is_not_told_of_expected_or_baselined_findings(clport):
 
 @pytest.mark.parametrize("used", [0, 990_000, 1 << 20])
 def test_github_limits(clport, used):
-    findings = [finding(message="<" * 3000, line=n) for n in range(1, 500)]
+    findings = [finding(message="<" * 3000, line=n) for n in range(1, 499)] + [finding(severity="warning")]
     write_results(clport, "a.json", check("fail", findings=findings))
     clport.write("summary.md", "x" * used)
     commands, summary = on_github(clport, "report", "a.json", "--junit", "j")
-    assert len(commands) == 50 and "450 more findings" in commands[-1]
+    assert [command.split()[0] for command in commands] == ["::error"] * 10 + ["::warning", "::notice"]
+    assert "488 more findings" in commands[-1]
     assert len(summary.encode()) <= 1 << 20
     assert ("more findings" in summary) == (used < 1 << 20)
 
