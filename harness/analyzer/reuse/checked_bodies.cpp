@@ -175,10 +175,13 @@ void CheckedBodies::learn_calls(Lint& lint, const FunctionDecl& function) {
     const bool is_in_header = start_of(function) != nullptr;
     for (const CallExpr* call : calls_of(lint, function)) {
         const std::string_view callee = name_of(*call->getDirectCallee());
+        const SourceLocation written = parse.sources().getExpansionLoc(call->getExprLoc());
         if (is_in_header)
             callees_[name_of(function)].insert(callee);
+        else if (!parse.sources().isWrittenInMainFile(written))
+            callees_["include"].insert(callee);
         else if (call->getExprLoc().isMacroID())
-            callees_[parse.spelling(parse.sources().getExpansionLoc(call->getExprLoc()))].insert(callee);
+            callees_[parse.spelling(written)].insert(callee);
     }
 }
 

@@ -40,7 +40,8 @@ private:
     Starts starts_;
     /// The clean functions, by the hash of their start and by name.
     std::map<std::string, llvm::StringMap<BodyExtent>> clean_;
-    /// What a function or macro of that name has called in any program. Only a guess, which saves a second parse.
+    /// What a function or macro of that name has called in any program, and under "include" what the files have that
+    /// a body includes. Only a guess, which saves a second parse.
     llvm::StringMap<llvm::StringSet<>> callees_;
 };
 
