@@ -38,6 +38,8 @@ struct ParseInput {
 struct OffsetRange {
     unsigned begin;
     unsigned end;
+
+    bool holds(unsigned offset) const { return begin < offset && offset < end; }
 };
 
 /// Owns the syntax tree. Faults of the source are in `diagnostics`, and leave a tree with parts missing. Throws

@@ -3,8 +3,6 @@
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 
-#include <span>
-
 namespace clport {
 namespace {
 
@@ -33,6 +31,19 @@ bool defines_what_it_tests(std::span<const Word> from) {
     return from.size() > 5 && from[1].text == "ifndef" && from[4].text == "define" && from[5].text == from[2].text;
 }
 
+/// Whether the word follows a comma of a statement that starts as a declaration does, as in `T a = f(x), b;`.
+bool is_later_declarator(std::span<const Word> words, std::size_t index) {
+    constexpr std::size_t longest_declaration = 100;
+    int depth = 0;
+    for (std::size_t at = index; at-- > 0 && index - at < longest_declaration && depth >= 0;) {
+        const std::string_view text = words[at].text;
+        depth += text == ")" ? 1 : text == "(" ? -1 : 0;
+        if (text == ";" || text == "{" || text == "}")
+            return words[at + 1].is_name && words[at + 2].is_name && words[at + 1].text != "return";
+    }
+    return false;
+}
+
 bool looks_declared(std::span<const Word> words, std::size_t index) {
     static const Strings not_types =
         clport::words("return else case goto sizeof do if elif ifdef ifndef defined undef "
@@ -45,12 +56,24 @@ bool looks_declared(std::span<const Word> words, std::size_t index) {
         return true;
     if (index < 3 || !contains("=;,[()", words[index + 1].text) || words[index - 2].text == "define")
         return false;
+    if (before.text == ",")
+        return words[index + 1].text != "(" && is_later_declarator(words, index);
     if (before.text == "*")
         return words[index - 2].is_name && contains(before_types, words[index - 3].text);
     return before.text == "}" ? words[index + 1].text == ";" : before.is_name && !contains(not_types, before.text);
 }
 
 } // namespace
+
+void WrittenText::add_test(Conditional& conditional, std::span<const Word> line) {
+    conditional.has_choice |= line[1].text.starts_with("elif");
+    for (const Word& word : line.subspan(2)) {
+        conditional.has_choice |= word.text == "||";
+        conditional.has_conjunction |= word.text == "&&";
+        if (word.is_name && word.text != "defined")
+            add_once(conditional.tested, std::string(word.text));
+    }
+}
 
 const WrittenText::File& WrittenText::file(clang::FileID id) {
     const auto [entry, is_new] = files_.try_emplace(id);
@@ -70,11 +93,10 @@ const WrittenText::File& WrittenText::file(clang::FileID id) {
         }
         const bool tests =
             (directive.starts_with("if") || directive.starts_with("elif")) && !defines_what_it_tests(rest);
-        for (Word& word : line) {
+        if (tests && current >= 0)
+            add_test(file.conditionals[current], line);
+        for (Word& word : line)
             word.conditional = current;
-            if (tests && current >= 0 && word.is_name && &word != &line[1] && word.text != "defined")
-                add_once(file.conditionals[current].tested, std::string(word.text));
-        }
         if (directive == "endif" && current >= 0)
             current = file.conditionals[current].outer;
     }
@@ -113,14 +135,36 @@ bool WrittenText::is_conditional(clang::SourceLocation location) {
     return !tests_around(location).empty() || !tests_around(parse_.sources().getExpansionLoc(location)).empty();
 }
 
+bool WrittenText::any_conditional(llvm::function_ref<bool(const Conditional&)> is_wanted) {
+    return llvm::any_of(parse_.user_files(),
+                        [&](const auto& each) { return llvm::any_of(file(each.first).conditionals, is_wanted); });
+}
+
 bool WrittenText::is_tested(std::string_view name) {
-    for (const auto& [id, left_out] : parse_.user_files()) {
-        for (const Conditional& conditional : file(id).conditionals) {
-            if (contains(conditional.tested, name))
-                return true;
+    return any_conditional([&](const Conditional& each) { return contains(each.tested, name); });
+}
+
+bool WrittenText::are_alternatives(const Strings& macros) {
+    return any_conditional([&](const Conditional& each) {
+        return each.has_choice && !each.has_conjunction &&
+               llvm::all_of(macros, [&](const std::string& macro) { return contains(each.tested, macro); });
+    });
+}
+
+bool WrittenText::mentions(std::string_view name) {
+    if (names_.empty()) {
+        for (const auto& [id, left_out] : parse_.user_files()) {
+            for (const Word& word : file(id).words)
+                names_.insert(word.text);
         }
     }
-    return false;
+    return names_.contains(name);
+}
+
+bool WrittenText::is_left_out(clang::SourceLocation location) const {
+    const std::pair<clang::FileID, unsigned> place = parse_.sources().getDecomposedLoc(location);
+    return llvm::any_of(parse_.user_files().at(place.first),
+                        [&](OffsetRange range) { return range.holds(place.second); });
 }
 
 const std::map<std::string_view, std::vector<clang::SourceLocation>>& WrittenText::declarations() {

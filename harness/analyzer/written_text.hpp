@@ -2,6 +2,10 @@
 
 #include "analyzer/rule.hpp"
 
+#include <llvm/ADT/StringSet.h>
+
+#include <span>
+
 namespace clport {
 
 /// The user's files as they are written, with the branches that the preprocessor left out. It explains what a tree
@@ -31,6 +35,15 @@ public:
     /// Whether any #if tests the name.
     bool is_tested(std::string_view name);
 
+    /// Whether one #if chooses by all these macros, and wants no two of them together.
+    bool are_alternatives(const Strings& macros);
+
+    /// Whether the word is anywhere in the files.
+    bool mentions(std::string_view name);
+
+    /// Whether the preprocessor passed over the word at `location`.
+    bool is_left_out(clang::SourceLocation location) const;
+
     /// The places that look like a declaration or a #define, by name.
     const std::map<std::string_view, std::vector<clang::SourceLocation>>& declarations();
 
@@ -38,6 +51,9 @@ private:
     struct Conditional {
         int outer = -1;
         Strings tested;
+        /// It has an #elif or a ||.
+        bool has_choice = false;
+        bool has_conjunction = false;
     };
     struct File {
         std::vector<Word> words;
@@ -45,12 +61,15 @@ private:
     };
 
     const File& file(clang::FileID id);
+    static void add_test(Conditional& conditional, std::span<const Word> line);
+    bool any_conditional(llvm::function_ref<bool(const Conditional&)> is_wanted);
     /// The file and the index of the last word that starts at or before the token; a null file if it is not the user's.
     std::pair<const File*, std::ptrdiff_t> find(clang::SourceLocation location);
 
     const Parse& parse_;
     std::map<clang::FileID, File> files_;
     std::optional<std::map<std::string_view, std::vector<clang::SourceLocation>>> declarations_;
+    llvm::StringSet<> names_;
 };
 
 } // namespace clport

@@ -75,6 +75,22 @@ bool is_ambiguous(const ClangDiagnostic& error) {
     return error.id == diag::err_ovl_ambiguous_call && !error.names.front().starts_with("atom");
 }
 
+RootError classify_name(Lint& lint, RootError root, std::size_t functions) {
+    root.kind = Kind::undeclared_name;
+    Lack lack;
+    for (const std::string& part : undefined_parts(lint, root.name, root.location)) {
+        const Lack own = lack_of_name(lint, part, root.location, functions);
+        if (lack.empty() && !own.empty()) {
+            root.name = part;
+            lack.requirement = own.requirement;
+        }
+        append(lack.macros, own.macros);
+    }
+    if (lack.empty())
+        lack = lack_of_name(lint, root.name, root.location, functions);
+    return lack.empty() ? root : lacking(root, std::move(lack));
+}
+
 RootError classify(Lint& lint, const ClangDiagnostic& error, std::size_t functions) {
     RootError root{Kind::other, &error, error.location, undeclared_name(error), {}};
     if (error.id == diag::err_pp_hash_error)
@@ -83,11 +99,8 @@ RootError classify(Lint& lint, const ClangDiagnostic& error, std::size_t functio
         root.name = error.names.front();
         return lacking(root, {});
     }
-    if (!root.name.empty()) {
-        root.kind = Kind::undeclared_name;
-        Lack lack = lack_of_name(lint, root.name, error.location, functions);
-        return lack.empty() ? root : lacking(root, std::move(lack));
-    }
+    if (!root.name.empty())
+        return classify_name(lint, root, functions);
     if (const WrittenText::Word keyword = keyword_as_name(lint, error.location); keyword.is_name)
         return {Kind::keyword_as_name, &error, keyword.location, std::string(keyword.text), {}};
     if (may_come_from_macro(error)) {

@@ -16,6 +16,10 @@ bool is_spelled_as_macro(std::string_view name) {
     return std::none_of(name.begin(), name.end(), llvm::isAlpha) ? false : llvm::StringRef(name).upper() == name;
 }
 
+bool is_capital(char letter) {
+    return 'A' <= letter && letter <= 'Z';
+}
+
 bool is_defined(const Lint& lint, std::string_view name) {
     return lint.parse().preprocessor().isMacroDefined(name);
 }
@@ -96,9 +100,10 @@ Lack lack_of_name(Lint& lint, const std::string& name, clang::SourceLocation use
     WrittenText& text = lint.shared<WrittenText>();
     const auto found = text.declarations().find(name);
     if (found != text.declarations().end() && found->second != std::vector{use}) {
-        // One that is declared outside any #if is only out of scope, or lost to an earlier error.
-        const bool is_in_branches = std::all_of(found->second.begin(), found->second.end(),
-                                                [&](clang::SourceLocation each) { return text.is_conditional(each); });
+        // One that is declared in code that was read is only out of scope, or lost to an earlier error.
+        const bool is_in_branches = llvm::all_of(found->second, [&](clang::SourceLocation each) {
+            return text.is_conditional(each) && (text.is_left_out(each) || is_spelled_as_macro(name));
+        });
         Lack lack;
         Strings features;
         if (is_in_branches)
@@ -111,6 +116,28 @@ Lack lack_of_name(Lint& lint, const std::string& name, clang::SourceLocation use
         return {};
     const bool is_shared_value = functions > 1 && text.word_near(use, 1).text != "(";
     return is_spelled_as_macro(name) || is_used_as_type(lint, use) || is_shared_value ? Lack{{name}, {}} : Lack{};
+}
+
+Strings undefined_parts(Lint& lint, std::string_view name, clang::SourceLocation use) {
+    const clang::SourceManager& sources = lint.parse().sources();
+    Strings parts;
+    if (!use.isMacroID() || !sources.isWrittenInScratchSpace(sources.getSpellingLoc(use)))
+        return parts;
+    const auto is_part = [&](std::string_view part) {
+        return part.size() < name.size() && llvm::isAlpha(part.front()) && part.back() != '_' &&
+               is_spelled_as_macro(part) && !is_defined(lint, part) && lint.shared<WrittenText>().mentions(part);
+    };
+    for (std::string_view rest = name; !rest.empty();) {
+        std::string_view part = rest;
+        while (!part.empty() && !is_part(part))
+            part.remove_suffix(1);
+        if (!part.empty())
+            parts.emplace_back(part);
+        // A part starts at no capital that follows another, unless an earlier part ends there.
+        rest.remove_prefix(std::max(
+            {part.size(), std::size_t{1}, part.empty() ? llvm::StringRef(rest).take_while(is_capital).size() : 0}));
+    }
+    return parts;
 }
 
 bool is_unknown_macro(Lint& lint, std::string_view name) {

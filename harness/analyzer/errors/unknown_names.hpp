@@ -23,6 +23,9 @@ Lack lack_of_branch(Lint& lint, clang::SourceLocation location);
 /// Empty where an undeclared name is a fault of the source. `functions` is the number of functions that use it.
 Lack lack_of_name(Lint& lint, const std::string& name, clang::SourceLocation use, std::size_t functions);
 
+/// The undefined macros from which ## made the name at `use`, as DATA_TYPE for convert_DATA_TYPE4.
+Strings undefined_parts(Lint& lint, std::string_view name, clang::SourceLocation use);
+
 /// Whether it is spelled as macros are, and the program neither declares nor defines it.
 bool is_unknown_macro(Lint& lint, std::string_view name);
 

@@ -43,7 +43,7 @@ std::optional<BodyExtent> extent_of_body(const Parse& parse, const clang::Functi
         return std::nullopt;
     BodyExtent body{{open, close}, {}};
     for (const OffsetRange left_out : file->second) {
-        if (open < left_out.begin && left_out.begin < close)
+        if (body.braces.holds(left_out.begin))
             body.left_out.push_back(left_out);
     }
     return body;

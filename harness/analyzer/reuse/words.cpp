@@ -72,8 +72,7 @@ bool MentionedNames::contains(llvm::StringRef name) const {
     return llvm::any_of(texts_, [&](const Text& text) {
         const auto found = text.index->find(name);
         return found != text.index->end() && llvm::any_of(found->second, [&](unsigned offset) {
-                   return llvm::none_of(text.left_out,
-                                        [&](OffsetRange range) { return range.begin < offset && offset < range.end; });
+                   return llvm::none_of(text.left_out, [&](OffsetRange range) { return range.holds(offset); });
                });
     });
 }

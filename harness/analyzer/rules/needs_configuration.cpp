@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <span>
+
 namespace clport {
 namespace {
 
@@ -17,24 +19,41 @@ std::string listed(Strings names) {
     return in_prose(names);
 }
 
-std::string note_for(const RootError& root) {
+/// The macros that these errors want, with those of which any one will do as "either A or B".
+std::string wanted_macros(Lint& lint, std::span<const RootError> roots) {
+    Strings items;
+    Strings named;
+    for (const RootError& root : roots) {
+        Strings macros = root.lack.macros;
+        std::erase_if(macros, [&](const std::string& macro) { return contains(named, macro); });
+        append(named, macros);
+        if (macros.size() > 1 && lint.shared<WrittenText>().are_alternatives(macros))
+            items.push_back("either " + join(macros, " or "));
+        else
+            append(items, macros);
+    }
+    return listed(items);
+}
+
+std::string note_for(Lint& lint, const RootError& root) {
     if (root.name.empty())
         return "the program stops here: " + root.error->message;
     if (root.lack.macros.empty())
         return root.error->message;
     return contains(root.lack.macros, root.name)
                ? root.name + " is not defined"
-               : fmt::format("{} is declared only under an #if on {}", root.name, listed(root.lack.macros));
+               : fmt::format("{} is declared only under an #if on {}", root.name, wanted_macros(lint, {&root, 1}));
 }
 
-std::string message_for(const LintAnswer& answer, const RootError& first) {
-    const Strings& headers = answer.missing_headers;
-    const Strings& macros = answer.missing_macros;
+std::string message_for(Lint& lint, std::span<const RootError> roots) {
+    const RootError& first = roots.front();
+    const Strings& headers = lint.answer().missing_headers;
+    const Strings& macros = lint.answer().missing_macros;
     if (!headers.empty())
         return fmt::format("the program needs the header{} {}", headers.size() > 1 ? "s" : "", listed(headers));
     if (macros.empty())
         return "the program refuses these options: #error " + first.error->message;
-    std::string message = fmt::format("the program needs a -D for {}", listed(macros));
+    std::string message = fmt::format("the program needs a -D for {}", wanted_macros(lint, roots));
     if (first.name.empty())
         return fmt::format("{}, and stops at #error {}", message, first.error->message);
     return contains(macros, first.name) ? message : fmt::format("{}, to declare {}", message, first.name);
@@ -62,13 +81,13 @@ void check(Lint& lint) {
         for (const std::string& macro : root.lack.macros)
             add_once(answer.missing_macros, macro);
     }
-    Finding& finding = lint.report(roots.front().location, message_for(answer, roots.front()));
+    Finding& finding = lint.report(roots.front().location, message_for(lint, roots));
     finding.hint = hint_for(answer);
     Strings noted{roots.front().name};
     for (const RootError& root : roots) {
         if (noted.size() < most_names_shown && !contains(noted, root.name)) {
             noted.push_back(root.name);
-            lint.note(finding, root.location, note_for(root));
+            lint.note(finding, root.location, note_for(lint, root));
         }
     }
 }
