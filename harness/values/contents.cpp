@@ -95,6 +95,22 @@ NpyFile open_file(const Contents& contents) {
     return {contents.literal.text, contents.literal.place};
 }
 
+std::uint64_t count_numbers(const NpyFile& file, const ValueType& type) {
+    const std::vector<std::uint64_t>& shape = file.header().shape;
+    if (type.components == 3 && shape.size() > 1 && shape.back() == 4) {
+        file.fail(fmt::format("its rows have 4 numbers, and each {} takes 3; if they are padded, name it in 'bytes'",
+                              type.name));
+    }
+    return file.number_count();
+}
+
+std::uint64_t count_bytes(const NpyFile& file, const ValueType& type) {
+    const NpyType& item = file.header().type;
+    if (item.has_fields && is_struct(type) && item.size != type.size)
+        file.fail(fmt::format("its records have {} bytes, and {} has {}", item.size, type.name, type.size));
+    return file.header().data_size;
+}
+
 } // namespace
 
 TypedContents::TypedContents(const Contents& contents, ValueType type, const Scope& scope, std::uint64_t seed)
@@ -115,10 +131,10 @@ TypedContents::TypedContents(const Contents& contents, ValueType type, const Sco
         read_bounds(scope);
         break;
     case Kind::file:
-        size_ = size_of_lanes(open_file(contents).numbers().size);
+        size_ = size_of_lanes(count_numbers(open_file(contents), type_));
         break;
     case Kind::bytes:
-        size_ = open_file(contents).header().data_size;
+        size_ = count_bytes(open_file(contents), type_);
         break;
     case Kind::packed:
         size_ = contents.literal.text.size();

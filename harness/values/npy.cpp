@@ -3,19 +3,25 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <set>
 #include <stdexcept>
 
 namespace clport {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
+constexpr int max_depth = 64;
 
 [[noreturn]] void damaged() {
     throw std::invalid_argument("its .npy header is damaged");
 }
 
-void skip(std::string_view& text, std::string_view characters) {
-    text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
+std::uint64_t product(std::uint64_t size, const std::vector<std::uint64_t>& extents) {
+    for (const std::uint64_t extent : extents) {
+        if (__builtin_mul_overflow(size, extent, &size))
+            damaged();
+    }
+    return size;
 }
 
 std::uint64_t take_number(std::string_view& text) {
@@ -27,45 +33,114 @@ std::uint64_t take_number(std::string_view& text) {
     return number;
 }
 
-/// The rest of the header, a Python dict, from the value of `key` on.
-std::string_view value_of(std::string_view header, std::string_view key) {
-    const std::size_t at = header.find(key);
-    if (at == std::string_view::npos)
-        damaged();
-    header.remove_prefix(at + key.size());
-    skip(header, "'\"");
-    skip(header, ": \t\n");
-    return header;
-}
-
-void read_type(std::string_view text, NpyHeader& header) {
-    if (text.starts_with('['))
-        throw std::invalid_argument("it holds a structured array; save array.view(np.uint8), and name it in 'bytes'");
-    skip(text, "'\"");
-    header.is_big_endian = text.starts_with('>');
-    skip(text, "<>|=");
-    if (text.empty() || std::string_view("biufc").find(text.front()) == std::string_view::npos)
+/// From a name such as "<f4".
+NpyType named_type(std::string_view name) {
+    NpyType type{.is_big_endian = name.starts_with('>')};
+    name.remove_prefix(std::min(name.find_first_not_of("<>|="), name.size()));
+    if (name.empty() || std::string_view("biufcSV").find(name.front()) == std::string_view::npos)
         throw std::invalid_argument("it holds an array of something other than numbers");
-    header.kind = text.front();
-    text.remove_prefix(1);
-    header.item_size = take_number(text);
-    const std::size_t part = header.kind == 'c' ? header.item_size / 2 : header.item_size;
-    const bool is_float = header.kind == 'f' || header.kind == 'c';
-    if (!std::has_single_bit(header.item_size) || part < (is_float ? 2U : 1U) || part > (is_float ? 16U : 8U))
+    type.kind = name.front() == 'S' ? 'V' : name.front();
+    name.remove_prefix(1);
+    type.size = take_number(name);
+    const std::uint64_t part = type.kind == 'c' ? type.size / 2 : type.size;
+    const bool is_float = type.kind == 'f' || type.kind == 'c';
+    const bool is_number =
+        std::has_single_bit(type.size) && part >= (is_float ? 2U : 1U) && part <= (is_float ? 16U : 8U);
+    if (!name.empty() || (type.kind != 'V' && !is_number))
         damaged();
+    return type;
 }
 
-void read_shape(std::string_view text, NpyHeader& header) {
-    if (!text.starts_with('('))
-        damaged();
-    header.data_size = header.item_size;
-    // Python 2 wrote an L after each number.
-    for (skip(text, "( "); !text.starts_with(')'); skip(text, "L, ")) {
-        header.shape.push_back(take_number(text));
-        if (__builtin_mul_overflow(header.data_size, header.shape.back(), &header.data_size))
+/// Reads the Python dict that a header holds.
+class DictReader {
+public:
+    explicit DictReader(std::string_view text) : rest_(text) {}
+
+    NpyHeader read() {
+        NpyHeader header;
+        std::set<std::string_view> keys;
+        for (expect("{"); !take("}"); take(",")) {
+            const std::string_view key = quoted();
+            expect(":");
+            if (key == "descr")
+                header.type = type(0);
+            else if (key == "shape")
+                header.shape = shape();
+            else if (key == "fortran_order")
+                header.is_fortran_order = boolean();
+            else
+                damaged();
+            keys.insert(key);
+        }
+        if (keys.size() < 3)
+            damaged();
+        header.data_size = product(header.type.size, header.shape);
+        return header;
+    }
+
+private:
+    bool take(std::string_view token) {
+        rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\n"), rest_.size()));
+        const bool is_next = rest_.starts_with(token);
+        rest_.remove_prefix(is_next ? token.size() : 0);
+        return is_next;
+    }
+
+    void expect(std::string_view token) {
+        if (!take(token))
             damaged();
     }
-}
+
+    bool boolean() {
+        if (take("True"))
+            return true;
+        expect("False");
+        return false;
+    }
+
+    std::string_view quoted() {
+        const bool is_single = take("'");
+        if (!is_single)
+            expect("\"");
+        const std::string_view text = rest_.substr(0, rest_.find(is_single ? '\'' : '"'));
+        rest_.remove_prefix(std::min(text.size() + 1, rest_.size()));
+        return text;
+    }
+
+    std::vector<std::uint64_t> shape() {
+        std::vector<std::uint64_t> extents;
+        for (expect("("); !take(")"); take(",")) {
+            extents.push_back(take_number(rest_));
+            // Python 2 wrote an L after each number.
+            take("L");
+        }
+        return extents;
+    }
+
+    /// A name, or a list of fields, among which padding is one without a name.
+    NpyType type(int depth) {
+        if (!take("["))
+            return named_type(quoted());
+        NpyType record{.kind = 'V', .size = 0, .has_fields = true};
+        for (; !take("]"); take(",")) {
+            if (depth == max_depth || __builtin_add_overflow(record.size, field_size(depth + 1), &record.size))
+                damaged();
+        }
+        return record;
+    }
+
+    std::uint64_t field_size(int depth) {
+        expect("(");
+        quoted();
+        expect(",");
+        const std::uint64_t size = type(depth).size;
+        const std::vector<std::uint64_t> extents = take(",") ? shape() : std::vector<std::uint64_t>();
+        expect(")");
+        return product(size, extents);
+    }
+
+    std::string_view rest_;
+};
 
 } // namespace
 
@@ -82,15 +157,13 @@ NpyHeader parse_npy_header(std::string_view bytes) {
     std::size_t length = 0;
     for (std::size_t at = text_at; at-- > length_at;)
         length = length << 8 | static_cast<unsigned char>(bytes[at]);
-    if (text_at + length > std::min(bytes.size(), max_npy_header_size))
+    if (text_at + length > max_npy_header_size)
+        throw std::invalid_argument("its .npy header is damaged, or longer than 64 KiB");
+    if (text_at + length > bytes.size())
         damaged();
 
-    const std::string_view text = bytes.substr(text_at, length);
-    NpyHeader header;
+    NpyHeader header = DictReader(bytes.substr(text_at, length)).read();
     header.data_offset = text_at + length;
-    read_type(value_of(text, "descr"), header);
-    header.is_fortran_order = value_of(text, "fortran_order").starts_with("True");
-    read_shape(value_of(text, "shape"), header);
     return header;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// NumPy's .npy format, for arrays of plain numbers. It needs nothing but the standard library.
+// NumPy's .npy format. It needs nothing but the standard library.
 
 #include <cstdint>
 #include <string>
@@ -9,11 +9,17 @@
 
 namespace clport {
 
-struct NpyHeader {
-    /// NumPy's letter: 'b' for bool, 'i', 'u', 'f', or 'c' for complex.
+/// Of one item of an array.
+struct NpyType {
+    /// NumPy's letter: 'b' for bool, 'i', 'u', 'f', 'c' for complex, or 'V' for records and other bytes.
     char kind = 'u';
-    std::size_t item_size = 1;
+    std::uint64_t size = 1;
     bool is_big_endian = false;
+    bool has_fields = false;
+};
+
+struct NpyHeader {
+    NpyType type;
     bool is_fortran_order = false;
     std::vector<std::uint64_t> shape;
     /// Where the array's bytes start in the file, and how many they are.

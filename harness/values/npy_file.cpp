@@ -6,6 +6,17 @@
 #include <cstring>
 
 namespace clport {
+namespace {
+
+/// Where a Fortran-ordered array keeps the item that has `position` in C order.
+std::uint64_t fortran_position(std::uint64_t position, const std::vector<std::uint64_t>& shape) {
+    std::uint64_t stored = 0;
+    for (auto extent = shape.rbegin(); extent != shape.rend(); position /= *extent++)
+        stored = stored * *extent + position % *extent;
+    return stored;
+}
+
+} // namespace
 
 NpyFile::NpyFile(const fs::path& file, Place place)
     : name_(file.filename().string()), place_(std::move(place)),
@@ -47,41 +58,54 @@ void NpyFile::read(std::uint64_t offset, Bytes into) const {
         fail("it is cut short");
 }
 
-void NpyFile::read_items(std::uint64_t first, Bytes into) const {
-    const std::size_t size = header_.item_size;
-    if (!header_.is_fortran_order) {
-        read(first * size, into);
-        return;
-    }
-    for (std::size_t at = 0; at < into.size(); at += size) {
-        std::uint64_t rest = first++;
-        std::uint64_t stored = 0;
-        for (auto extent = header_.shape.rbegin(); extent != header_.shape.rend(); rest /= *extent++)
-            stored = stored * *extent + rest % *extent;
-        read(stored * size, into.subspan(at, size));
+Scalar NpyFile::scalar() const {
+    switch (header_.type.kind) {
+    case 'V':
+        fail("it holds records, not plain numbers; name it in 'bytes'");
+    case 'c':
+        return {ScalarKind::floating, header_.type.size / 2};
+    case 'f':
+        return {ScalarKind::floating, header_.type.size};
+    case 'i':
+        return {ScalarKind::signed_integer, header_.type.size};
+    default:
+        return {ScalarKind::unsigned_integer, header_.type.size};
     }
 }
 
+std::uint64_t NpyFile::number_count() const {
+    return header_.data_size / scalar().size;
+}
+
+NpyFile::ItemReader NpyFile::items_in_c_order() const {
+    const std::uint64_t size = header_.type.size;
+    if (!header_.is_fortran_order)
+        return [file = *this, size](std::uint64_t first, Bytes into) { file.read(first * size, into); };
+    // Neighbours lie far apart in such a file, so it is read at once.
+    const auto all = std::make_shared<std::vector<std::byte>>(header_.data_size);
+    read(0, *all);
+    return [all, size, shape = header_.shape](std::uint64_t item, Bytes into) {
+        for (std::size_t at = 0; at < into.size(); at += size)
+            std::memcpy(&into[at], &(*all)[fortran_position(item++, shape) * size], size);
+    };
+}
+
 Numbers NpyFile::numbers() const {
-    const std::size_t parts = header_.kind == 'c' ? 2 : 1;
-    const bool is_integer = header_.kind != 'f' && header_.kind != 'c';
-    const Scalar scalar{!is_integer           ? ScalarKind::floating
-                        : header_.kind == 'i' ? ScalarKind::signed_integer
-                                              : ScalarKind::unsigned_integer,
-                        header_.item_size / parts};
-    return {header_.data_size / scalar.size,
-            [file = *this, scalar, parts](std::uint64_t first, std::span<Number> into) {
-                const std::size_t skipped = first % parts;
-                std::vector<std::byte> bytes((skipped + into.size() + parts - 1) / parts * file.header_.item_size);
-                file.read_items(first / parts, bytes);
-                std::byte* next = bytes.data() + skipped * scalar.size;
-                for (Number& number : into) {
-                    if (file.header_.is_big_endian)
-                        std::reverse(next, next + scalar.size);
-                    number = load(scalar, next);
-                    next += scalar.size;
-                }
-            }};
+    const auto read = [items = items_in_c_order(), type = header_.type, part = scalar()](std::uint64_t first,
+                                                                                         std::span<Number> into) {
+        const std::size_t parts = type.size / part.size;
+        const std::size_t skipped = first % parts;
+        std::vector<std::byte> bytes((skipped + into.size() + parts - 1) / parts * type.size);
+        items(first / parts, bytes);
+        std::byte* next = bytes.data() + skipped * part.size;
+        for (Number& number : into) {
+            if (type.is_big_endian)
+                std::reverse(next, next + part.size);
+            number = load(part, next);
+            next += part.size;
+        }
+    };
+    return {number_count(), read};
 }
 
 Numbers NpyFile::numbers_as(const ValueType& type) const {

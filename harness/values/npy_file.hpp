@@ -16,16 +16,20 @@ public:
 
     /// The array's bytes as they are, from `offset` on.
     void read(std::uint64_t offset, Bytes into) const;
-    /// Its numbers in C order. A complex number counts as two.
+    /// Its numbers in C order. A complex number counts as two, and records are refused.
     Numbers numbers() const;
+    std::uint64_t number_count() const;
     /// Its bytes, read as elements of `type`.
     Numbers numbers_as(const ValueType& type) const;
 
-private:
     [[noreturn]] void fail(const std::string& cause) const;
+
+private:
+    using ItemReader = std::function<void(std::uint64_t first, Bytes into)>;
+
     std::size_t read_some(std::uint64_t position, Bytes into) const;
-    /// The items from `first` on, in C order.
-    void read_items(std::uint64_t first, Bytes into) const;
+    Scalar scalar() const;
+    ItemReader items_in_c_order() const;
 
     std::string name_;
     Place place_;

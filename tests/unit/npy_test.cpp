@@ -16,7 +16,7 @@ std::string with_text(const std::string& text) {
 TEST(Npy, AWrittenHeaderReadsBack) {
     const std::string bytes = npy_header('f', 4, {5, 3});
     const NpyHeader header = parse_npy_header(bytes);
-    EXPECT_EQ(header.kind, 'f');
+    EXPECT_EQ(header.type.kind, 'f');
     EXPECT_THAT(header.shape, ElementsAre(5, 3));
     EXPECT_EQ(header.data_size, 60);
     EXPECT_EQ(header.data_offset, bytes.size());
@@ -35,7 +35,8 @@ TEST(Npy, WhatIsNoArrayOfNumbersIsRefused) {
         EXPECT_THAT([&] { parse_npy_header(bytes); }, ThrowsMessage<std::invalid_argument>(HasSubstr(cause)));
     };
     refuses("'|O'", "(1,)", "other than numbers");
-    refuses("[('a', '<f4')]", "(1,)", "structured");
+    refuses("[('a', '|O')]", "(1,)", "other than numbers");
+    refuses("[('a', '<f4')", "(1,)", "damaged");
     refuses("'<i3'", "(1,)", "damaged");
     refuses("'<f4'", "(-1,)", "damaged");
     refuses("'<f4'", "(4294967296, 4294967296)", "damaged");

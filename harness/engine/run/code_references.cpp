@@ -157,7 +157,7 @@ Expected expected_from_code(const BoundCase& bound, const BoundExpectation& expe
         const auto read = [file](std::uint64_t first, std::span<Number> into) {
             NpyFile(file, {}).numbers().read(first, into);
         };
-        expected.steps.push_back(slice_of({NpyFile(file, {}).numbers().size, read}, expectation));
+        expected.steps.push_back(slice_of({NpyFile(file, {}).number_count(), read}, expectation));
     }
     return expected;
 }
