@@ -44,6 +44,13 @@ private:
             fail(fmt::format("'{}' is missing", token));
     }
 
+    /// Past 64 bits an integer loses its lowest ones, and a remainder or a difference would bring that to light.
+    Quantity exact(Quantity quantity) const {
+        if (quantity.is_integer && std::abs(quantity.value) > 0x1p64L)
+            fail("an integer needs more than 64 bits");
+        return quantity;
+    }
+
     Quantity binary(std::size_t level) {
         if (level == operators.size())
             return unary();
@@ -51,7 +58,7 @@ private:
             const auto found = std::ranges::find_if(operators[level], [&](const auto& name) { return take(name); });
             if (found == operators[level].end())
                 return left;
-            left = apply(*found, left, binary(level + 1));
+            left = exact(apply(*found, left, binary(level + 1)));
         }
     }
 
@@ -81,7 +88,9 @@ private:
         rest_.remove_prefix(text.size());
         // A -D value may have a suffix of C's.
         rest_.remove_prefix(std::min(rest_.find_first_not_of("uUlLfF"), rest_.size()));
-        return {value, text.find_first_of(text.starts_with("0x") ? ".p" : ".e") == std::string::npos};
+        if (std::isinf(value))
+            fail("a number is too large");
+        return exact({value, text.find_first_of(text.starts_with("0x") ? ".p" : ".e") == std::string::npos});
     }
 
     Quantity name() {
@@ -99,7 +108,7 @@ private:
         expect(",");
         const Quantity right = binary(0);
         expect(")");
-        return apply(word, left, right);
+        return exact(apply(word, left, right));
     }
 
     Quantity apply(std::string_view operation, Quantity left, Quantity right) const {

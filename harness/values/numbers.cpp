@@ -47,8 +47,9 @@ Numbers repeated(std::vector<Number> pattern, std::uint64_t size) {
 
 Numbers counting(Number start, Number step, const ValueType& type, std::uint64_t size) {
     return generated(type, size, [=](std::uint64_t position, std::uint64_t, const Lane& lane) {
-        const Number value = start + step * static_cast<Number>(position);
-        return is_floating(lane.scalar) ? value : rounded(lane.scalar, value);
+        if (is_floating(lane.scalar))
+            return start + step * static_cast<Number>(position);
+        return rounded(lane.scalar, static_cast<Number>(wrapped(start) + wrapped(step) * position));
     });
 }
 

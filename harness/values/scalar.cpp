@@ -55,6 +55,8 @@ std::uint16_t to_half(Number value) {
     return static_cast<std::uint16_t>(std::signbit(value) ? bits | 0x8000 : bits);
 }
 
+} // namespace
+
 std::uint64_t wrapped(Number value) {
     if (!std::isfinite(value))
         return 0;
@@ -62,8 +64,6 @@ std::uint64_t wrapped(Number value) {
     const auto bits = static_cast<std::uint64_t>(magnitude < 0x1p64L ? magnitude : std::fmod(magnitude, 0x1p64L));
     return value < 0 ? 0 - bits : bits;
 }
-
-} // namespace
 
 std::string name_of(Scalar scalar) {
     if (is_floating(scalar))

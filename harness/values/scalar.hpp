@@ -17,6 +17,9 @@ inline bool is_floating(Scalar scalar) {
 /// Such as "ushort".
 std::string name_of(Scalar scalar);
 
+/// A whole number modulo 2^64.
+std::uint64_t wrapped(Number value);
+
 /// A floating scalar of 16 bytes is this machine's long double.
 Number load(Scalar scalar, const std::byte* from);
 /// Floats round to the nearest, and integers wrap.

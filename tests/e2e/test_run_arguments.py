@@ -37,6 +37,15 @@ PASSING = {
         'x = { values = ["0xffffffffffffffff", 9007199254740993] }, y = { count = 2 }',
         'y = { numpy = "[2**64 - 1, 2**53 + 1]" }',
     ),
+    "a range wraps at 64 bits": launch(
+        "copy_long",
+        4,
+        'x = { count = 4, range = [1, "0x9E3779B97F4A7C15"] }, y = { count = 4 }',
+        'y = { numpy = "[1 + i * 0x9E3779B97F4A7C15 for i in range(4)]" }',
+    ),
+    "an entry named step": launch(
+        "copy", 1, "step = 5, x = { values = [5] }, y = { count = 1 }", 'y = { numpy = "step" }'
+    ),
     "stated type": launch(
         "copy_bytes",
         8,
@@ -202,6 +211,8 @@ MISTAKES = [
     ({"x": '{ type = "uchar", values = [300] }'}, {}, 6, "uchar cannot hold 300"),
     ({"x": "{ count = 1000000000000, fill = 1 }"}, {}, 6, "the limit is 16 GiB"),
     ({"x": '{ count = "4 / 0" }'}, {}, 6, "divides by zero"),
+    ({"a": '"1e5000"'}, {}, 5, "too large"),
+    ({"a": '"0xffffffffffffffff * 3 % 7"'}, {}, 5, "more than 64 bits"),
     ({"x": '{ file = "k.cl" }'}, {}, 6, "not a .npy file"),
     ({"x": "3"}, {}, 6, "takes a buffer"),
     ({"a": "[1, 2]"}, {}, 5, "1 number is needed"),

@@ -62,7 +62,12 @@ class Variables(Mapping[str, Any]):
         self.indices: dict[str, int] = dict(request["names"])
         types = {"int": int, "float": float, "str": str}
         self.constants: Json = {name: types[kind](text) for name, (kind, text) in request["constants"].items()}
-        self.constants["step"] = request["steps"][-1]
+        self.set_step(request["steps"][-1])
+
+    def set_step(self, launches: int) -> None:
+        """Gives `step` the number of launches so far, unless the case has a value of that name."""
+        if "step" not in self.request["constants"]:
+            self.constants["step"] = launches
 
     def rows(self, index: int) -> Array:
         """A variable's elements, as rows of bytes."""

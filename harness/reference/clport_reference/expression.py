@@ -51,7 +51,7 @@ class Expression:
         }
 
     def evaluate(self, step: int, part: slice = slice(None)) -> Any:
-        self.variables.constants["step"] = step
+        self.variables.set_step(step)
         scope = {name: self.variables[name] for name in self.names - self.buffers.keys()}
         scope |= {name: self.variables.value(index, part) for name, index in self.buffers.items()}
         try:

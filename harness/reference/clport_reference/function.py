@@ -62,7 +62,7 @@ def call(function: Function, offered: Mapping[str, Any], everything: Mapping[str
 def results_at(function: Function, variables: Variables, steps: list[int]) -> Iterator[Any]:
     if not inspect.isgeneratorfunction(function):
         for step in steps:
-            variables.constants["step"] = step
+            variables.set_step(step)
             yield call(function, variables, variables)
         return
     wanted = set(steps)
