@@ -18,7 +18,4 @@ std::optional<PiglitTest> read_piglit_test(const fs::path& file);
 /// As read_piglit_test, for the text of the absolute `file`. It opens no file.
 std::optional<PiglitTest> parse_piglit_test(std::string_view text, const fs::path& file);
 
-/// The text of a .program_test file, with all before its [program source] turned into spaces.
-std::string piglit_source(std::string text);
-
 } // namespace clport

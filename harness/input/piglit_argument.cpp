@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <cerrno>
+#include <cmath>
 #include <cstdlib>
 #include <map>
 #include <utility>
@@ -45,19 +47,29 @@ public:
         read_values(values, room);
     }
 
-    void add_to(Case& subtest, bool is_output) {
-        if (is_output && argument_.contents.kind == Contents::Kind::packed) {
-            subtest.expectations.push_back({.name = argument_.name,
-                                            .place = place_,
-                                            .contents = std::exchange(argument_.contents, {}),
-                                            .tolerance = tolerance_,
-                                            .type = text_literal(type_.name, place_)});
-        }
-        const auto known = std::ranges::find(subtest.arguments, argument_.name, &Argument::name);
-        if (known == subtest.arguments.end())
+    void add_input(Case& subtest) {
+        if (has_tolerance_)
+            fail("only an arg_out can have a tolerance");
+        if (std::ranges::count(subtest.arguments, argument_.name, &Argument::name) > 0)
+            fail(fmt::format("the input {} is given twice", argument_.name));
+        subtest.arguments.push_back(std::move(argument_));
+    }
+
+    void add_output(Case& subtest) {
+        if (argument_.contents.kind != Contents::Kind::packed || !(argument_.count || argument_.image))
+            fail("an arg_out is a buffer or an image, with the values that are expected");
+        if (std::ranges::count(subtest.expectations, argument_.name, &Expectation::name) > 0)
+            fail(fmt::format("the output {} is given twice", argument_.name));
+        subtest.expectations.push_back({.name = argument_.name,
+                                        .place = place_,
+                                        .contents = std::exchange(argument_.contents, {}),
+                                        .tolerance = tolerance_,
+                                        .type = text_literal(type_.name, place_)});
+        const auto input = std::ranges::find(subtest.arguments, argument_.name, &Argument::name);
+        if (input == subtest.arguments.end())
             subtest.arguments.push_back(std::move(argument_));
-        else if (!is_output)
-            *known = std::move(argument_);
+        else if (input->form == Argument::Form::null)
+            *input = std::move(argument_);
     }
 
 private:
@@ -71,11 +83,13 @@ private:
         return words_[next_++];
     }
 
+    /// In any case of letters.
     std::string take_one_of(const Strings& names) {
         const std::string& name = take();
-        if (!contains(names, name))
+        const auto found = std::ranges::find(names, lower(name), lower);
+        if (found == names.end())
             fail(unknown_name("name", name, names));
-        return name;
+        return *found;
     }
 
     std::uint64_t size_from(const std::string& word, std::uint64_t minimum) const {
@@ -142,6 +156,9 @@ private:
 
     void read_tolerance() {
         const auto bound = static_cast<double>(real(take(), place_));
+        if (!(bound >= 0 && std::isfinite(bound)))
+            fail("a tolerance must be finite, and at least 0");
+        has_tolerance_ = true;
         const bool is_ulp = !at_end() && words_[next_] == "ulp";
         next_ += is_ulp ? 1 : 0;
         tolerance_ = is_ulp ? Tolerance{.ulp = bound} : Tolerance{.abs = bound};
@@ -149,8 +166,11 @@ private:
 
     void read_values(std::span<const std::string> values, std::uint64_t& room) {
         const std::string first = values.empty() ? "" : lower(values.front());
-        if (first == "null")
+        if (first == "null") {
             argument_.form = Argument::Form::null;
+            // For a __local parameter, a value's type alone is a size.
+            argument_.count = Literal{.number = static_cast<Number>(count_), .place = place_};
+        }
         if (first == "null" || first == "random")
             return;
         if (count_ * type_.size > room)
@@ -176,17 +196,19 @@ private:
     ValueType type_;
     std::uint64_t count_ = 1;
     Tolerance tolerance_{.abs = 0};
+    bool has_tolerance_ = false;
 };
 
 } // namespace
 
 Literal piglit_integer(const std::string& word, const Place& place) {
     const bool is_negative = word.starts_with('-');
-    const char* digits = word.c_str() + (is_negative ? 1 : 0);
+    const char* digits = word.c_str() + (is_negative || word.starts_with('+') ? 1 : 0);
     char* end = nullptr;
+    errno = 0;
     const auto magnitude = static_cast<Number>(std::strtoull(digits, &end, 0));
-    if (end == digits || end != word.c_str() + word.size())
-        throw InputError(place, fmt::format("'{}' is no whole number", word));
+    if (*digits < '0' || *digits > '9' || end != word.c_str() + word.size() || errno == ERANGE)
+        throw InputError(place, fmt::format("'{}' is no whole number of at most 64 bits", word));
     return {.number = is_negative ? 0 - magnitude : magnitude, .place = place};
 }
 
@@ -198,7 +220,11 @@ bool piglit_boolean(const std::string& word, const Place& place) {
 
 void add_piglit_argument(std::string_view text, bool is_output, const Place& place, Case& subtest,
                          std::uint64_t& room) {
-    ArgumentLine(text, place, room).add_to(subtest, is_output);
+    ArgumentLine line(text, place, room);
+    if (is_output)
+        line.add_output(subtest);
+    else
+        line.add_input(subtest);
 }
 
 } // namespace clport

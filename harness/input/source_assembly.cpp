@@ -1,6 +1,6 @@
 #include "input/source_assembly.hpp"
 
-#include "input/piglit.hpp"
+#include "input/piglit_sections.hpp"
 #include "input/source_text.hpp"
 
 namespace clport {
@@ -62,7 +62,7 @@ Source assemble_source(const Program& program) {
         refuse_stream(file);
         std::string text = unwrap_raw_strings(read_text(file));
         if (file.ends_with(".program_test"))
-            text = piglit_source(std::move(text));
+            text = piglit_source(text);
         if (!program.ignored_includes.empty())
             blank_includes(text, program.ignored_includes);
         const bool had_mark = fs::file_size(file) == text.size() + byte_order_mark.size();

@@ -48,6 +48,7 @@ FORMS = {
     "comment.cl": f"/*! Doxygen's. */\n/*!{CONFIGURATION}!*/\n{KERNEL}",
     "crlf.cl": f"\ufeff/*!{CONFIGURATION}!*/\n{KERNEL}".replace("\n", "\r\n"),
     "inline.program_test": f"{CONFIGURATION}\n[program source]\n{KERNEL}",
+    "source first.program_test": f"[ program source ]\n{KERNEL}{CONFIGURATION}".replace("[test]", "[ test ]"),
     "apart.program_test": CONFIGURATION.replace("[config]", "[config]\nprogram_source_file: add.inc"),
 }
 
@@ -87,6 +88,12 @@ def test_a_test_that_only_builds_is_one_check(clport, pocl, line, body, status):
         ("globl_size: 1", "did you mean 'global_size'?"),
         ("arg_in: 0 buffer int[3] 1 2", "takes 3 numbers, and has 2"),
         ("arg_in: 0 int 09", "no whole number"),
+        ("arg_in: 0 ulong 18446744073709551616", "at most 64 bits"),
+        ("arg_out: 0 buffer int[1] random", "with the values that are expected"),
+        ("arg_out: 0 buffer int[1] NULL", "with the values that are expected"),
+        ("arg_out: 0 int 1", "a buffer or an image"),
+        ("arg_in: 0 buffer int[1] 1 tolerance 1", "only an arg_out"),
+        ("arg_out: 0 buffer float[1] 1 tolerance inf", "must be finite"),
         ("arg_in: 0 buffer", "ends too early"),
         ("arg_in: 0 buffer long16[60000000] repeat 1", "more than"),
     ],
@@ -97,6 +104,42 @@ def test_mistakes(clport, line, cause):
     assert outcome.status == 2
     assert "t.cl:4:" in outcome.err
     assert cause in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[test]\nkernel_name: k\narg_in: 0 int 1\narg_in: 0 int 2", "given twice"),
+        ("[config]\nexpect_build_fail: true\n\n[test]", "can have no [test]"),
+    ],
+)
+def test_lines_that_contradict_each_other(clport, text, cause):
+    clport.write("t.cl", f"/*!\n{text}\n!*/\n")
+    outcome = clport("run", "t.cl")
+    assert (outcome.status, "t.cl:5:" in outcome.err, cause in outcome.err) == (2, True, True)
+
+
+def test_lower_case_names_and_null_inputs(clport, pocl):
+    clport.write(
+        "t.cl",
+        """
+        /*!
+        [test]
+        kernel_name: k
+        arg_out: 2 buffer float[1] 3
+        arg_in: 0 image float4 1 2 3 4 image_type 2D image_width 1 image_height 1 \\
+                  image_channel_order rgba image_channel_data_type float
+        arg_in: 1 sampler normalized_coords 0 addressing_mode clamp_to_edge filter_mode nearest
+        arg_in: 2 buffer float[1] NULL
+        arg_in: 3 float NULL
+        !*/
+        kernel void k(read_only image2d_t image, sampler_t how, global float* y, local float* part) {
+            *part = read_imagef(image, how, (int2)(0, 0)).z;
+            *y = *part;
+        }
+        """,
+    )
+    assert clport("run", "t.cl", "--device", pocl).check()["status"] == "pass"
 
 
 SAMPLE = {
