@@ -1,9 +1,10 @@
 #include "values/compare.hpp"
 
+#include "values/sorted.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
 namespace clport {
 namespace {
@@ -27,24 +28,10 @@ bool is_zero(const Tolerance& tolerance) {
            tolerance.ulp.value_or(0) + tolerance.abs.value_or(0) + tolerance.rel.value_or(0) == 0;
 }
 
-/// Whole elements, by their lanes in turn, with NaN last.
-Numbers sorted(const Numbers& numbers, std::size_t lanes) {
-    std::vector<Number> all(numbers.size);
-    numbers.read(0, all);
-    std::vector<std::size_t> order(all.size() / lanes);
-    std::iota(order.begin(), order.end(), 0);
-    const auto element = [&](std::size_t index) { return std::span(all).subspan(index * lanes, lanes); };
-    const auto is_less = [](Number a, Number b) { return std::isnan(b) ? !std::isnan(a) : a < b; };
-    std::ranges::sort(order, [&](std::size_t a, std::size_t b) {
-        return std::ranges::lexicographical_compare(element(a), element(b), is_less);
-    });
-    return {numbers.size,
-            [all = std::move(all), order = std::move(order), lanes](std::uint64_t position, std::span<Number> into) {
-                for (Number& number : into) {
-                    number = all[order[position / lanes] * lanes + position % lanes];
-                    ++position;
-                }
-            }};
+/// Whether a result within the tolerance of `expected` can be a denormal.
+bool may_be_denormal(Scalar scalar, Number expected, const Tolerance& tolerance) {
+    const Number slack = tolerance.ulp.value_or(judges_elements(tolerance) ? 0 : default_ulp) * ulp_at(scalar, 0);
+    return std::abs(expected) - slack < smallest_normal(scalar);
 }
 
 /// Gathers the verdicts on a buffer's elements.
@@ -54,18 +41,24 @@ public:
         : type_(type), lanes_(lanes_of(type)), criteria_(criteria), count_(count),
           has_floats_(std::ranges::any_of(lanes_, is_floating, &Lane::scalar)) {}
 
+    /// For the given lane of two elements.
+    LaneVerdict judge(std::size_t lane, Number got, Number expected) const {
+        return judge_lane(lanes_[lane].scalar, got, expected, is_exact(lane) ? exact_ : criteria_);
+    }
+
     void add(std::uint64_t index, const Number* got, const Number* expected) {
         Number element_ulp = 0;
         bool is_wrong = false;
         for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
-            const Scalar scalar = lanes_[lane].scalar;
-            // A tolerance for a struct's floats must not loosen its integers.
-            const Criteria& criteria = has_floats_ && !is_floating(scalar) ? exact_ : criteria_;
-            const LaneVerdict verdict = judge_lane(scalar, got[lane], expected[lane], criteria);
+            const LaneVerdict verdict = judge(lane, got[lane], expected[lane]);
             const auto sample = [&](Number error) { return Sample{index, lane, got[lane], expected[lane], error}; };
             element_ulp = std::max(element_ulp, verdict.ulp_error);
-            squared_error_ += verdict.absolute_error * verdict.absolute_error;
-            squared_size_ += std::isfinite(expected[lane]) ? expected[lane] * expected[lane] : 0;
+            if (!is_exact(lane)) {
+                squared_error_ += verdict.absolute_error * verdict.absolute_error;
+                // A reference that stands for an infinity would dwarf every error.
+                if (std::isfinite(got[lane]) && std::isfinite(expected[lane]))
+                    squared_size_ += expected[lane] * expected[lane];
+            }
             if (verdict.absolute_error > farthest_.error)
                 farthest_ = sample(verdict.absolute_error);
             if (verdict.passes)
@@ -118,6 +111,9 @@ private:
         Number error = 0;
     };
 
+    /// A tolerance for a struct's floats must not loosen its integers.
+    bool is_exact(std::size_t lane) const { return has_floats_ && !is_floating(lanes_[lane].scalar); }
+
     void add_wrong(std::uint64_t index) {
         ++wrong_;
         const std::uint64_t width = criteria_.width;
@@ -168,7 +164,7 @@ LaneVerdict judge_lane(Scalar scalar, Number got, Number expected, const Criteri
     }
     const Tolerance& tolerance = criteria.tolerance;
     if (is_floating(scalar)) {
-        if (got == 0 && std::abs(expected) < smallest_normal(scalar) && contains(criteria.flushed, name_of(scalar)))
+        if (got == 0 && may_be_denormal(scalar, expected, tolerance) && contains(criteria.flushed, name_of(scalar)))
             return {};
         if (criteria.is_decimal && is_zero(tolerance) && rounded(scalar, expected) == got)
             return {};
@@ -184,9 +180,12 @@ LaneVerdict judge_lane(Scalar scalar, Number got, Number expected, const Criteri
 
 Comparison compare(const Numbers& got, const Numbers& expected, const ValueType& type, const Criteria& criteria) {
     const std::size_t lanes = lane_count(type);
-    const Numbers left = criteria.is_unordered ? sorted(got, lanes) : got;
-    const Numbers right = criteria.is_unordered ? sorted(expected, lanes) : expected;
     Tally tally(type, criteria, got.size / lanes);
+    const auto matches = [&](std::size_t lane, Number one, Number other) {
+        return tally.judge(lane, one, other).passes;
+    };
+    const Numbers left = criteria.is_unordered ? sorted(got, lanes) : got;
+    const Numbers right = criteria.is_unordered ? sorted_like(expected, left, lanes, matches) : expected;
     std::vector<Number> got_chunk;
     std::vector<Number> expected_chunk;
     for (std::uint64_t first = 0, index = 0; first < got.size; first += got_chunk.size()) {

@@ -142,6 +142,9 @@ TEST(Compare, DenormalsAreFlushedOnlyWhereDeclared) {
     EXPECT_FALSE(judge_lane(single, 0, 1e-40L, {}).passes);
     EXPECT_FALSE(judge_lane(single, 0, 1e-40L, {.flushed = {"double"}}).passes);
     EXPECT_TRUE(judge_lane(single, 0, 1e-40L, {.flushed = {"float"}}).passes);
+    // A result that is 3 ULP off is a denormal here.
+    EXPECT_TRUE(judge_lane(single, 0, 0x1p-126L + 0x2p-149L, {.tolerance = {.ulp = 3}, .flushed = {"float"}}).passes);
+    EXPECT_FALSE(judge_lane(single, 0, 0x1p-126L + 0x2p-149L, {.tolerance = {.ulp = 1}, .flushed = {"float"}}).passes);
     EXPECT_FALSE(judge_lane(single, 0, 2e-38L, {.flushed = {"float"}}).passes);
 }
 
