@@ -25,8 +25,8 @@ bool needs_configuration(const Finding& finding) {
 
 void give_status(Check& check, bool was_unconfigured, Severity fail_on) {
     const auto counts = [&](const Finding& finding) { return !finding.baselined && finding.severity <= fail_on; };
-    // A layout check with nothing to compare can still warn of that.
-    if (check.status == Status::skip && check.stage == Stage::layout && std::ranges::any_of(check.findings, counts))
+    // A layout check with nothing to compare can still warn of that, and a case that cannot run still exceed a limit.
+    if (check.status == Status::skip && std::ranges::any_of(check.findings, counts))
         check.status = Status::fail;
     if (check.status != Status::pass)
         return;

@@ -1,5 +1,6 @@
 #include "input/case_file.hpp"
 
+#include "input/case_layers.hpp"
 #include "input/case_values.hpp"
 #include "input/options.hpp"
 #include "input/requirements.hpp"
@@ -13,51 +14,13 @@ namespace clport {
 namespace {
 
 constexpr std::size_t max_cases = 10'000;
+/// Every case holds a copy of those that it has.
+constexpr std::size_t max_written_values = 4'000'000;
 const std::string step_keys = "kernel global local offset repeat rotate check_every args";
 const std::string case_keys = step_keys + " source program variant options requires name step expect check only_runs "
                                           "widen seed matrix transfer skip skip_on recorded_on";
 
 using Point = std::vector<Literal>;
-
-/// Tables of which each overrides those before it: the file's top, then a [[case]].
-class Layers {
-public:
-    explicit Layers(std::vector<TomlValue> tables) : tables_(std::move(tables)) {}
-
-    const std::vector<TomlValue>& tables() const { return tables_; }
-    const TomlValue& innermost() const { return tables_.back(); }
-
-    std::optional<TomlValue> find(std::string_view key) const { return find_any({std::string(key)}); }
-
-    /// Of several keys that replace each other, the one that counts.
-    std::optional<TomlValue> find_any(const Strings& keys) const {
-        for (auto table = tables_.rbegin(); table != tables_.rend(); ++table) {
-            for (const std::string& key : keys) {
-                if (auto value = table->find(key))
-                    return value;
-            }
-        }
-        return std::nullopt;
-    }
-
-    /// The entries of the tables under `key`, which override one by one.
-    std::vector<TomlValue> entries(std::string_view key) const {
-        std::vector<TomlValue> merged;
-        for (const TomlValue& table : tables_) {
-            const auto value = table.find(key);
-            for (const TomlValue& entry : value ? value->members() : std::vector<TomlValue>{}) {
-                if (const auto known = std::ranges::find(merged, entry.key(), &TomlValue::key); known != merged.end())
-                    *known = entry;
-                else
-                    merged.push_back(entry);
-            }
-        }
-        return merged;
-    }
-
-private:
-    std::vector<TomlValue> tables_;
-};
 
 std::vector<Point> matrix_points(const Layers& layers) {
     std::vector<Point> points{{}};
@@ -81,8 +44,10 @@ ProgramChoice read_program_choice(const Layers& layers) {
     const auto chosen = layers.find_any({"source", "program"});
     if (!chosen)
         layers.innermost().fail("a case needs 'source', a kernel file, or 'program', a name in clport.toml");
-    if (layers.innermost().find("source") && layers.innermost().find("program"))
-        chosen->fail("'source' and 'program' cannot be given together");
+    for (const TomlValue& table : layers.tables()) {
+        if (table.find("source") && table.find("program"))
+            table.at("source").fail("'source' and 'program' cannot be given together");
+    }
     ProgramChoice choice{.place = chosen->place()};
     if (chosen->key() == "source")
         choice.source = chosen->existing_path().string();
@@ -197,6 +162,59 @@ Case read_case(const Layers& layers, const fs::path& file, std::string name, con
     return test_case;
 }
 
+std::size_t written_values(const Literal& literal) {
+    std::size_t count = literal.items.empty() ? 1 : 0;
+    for (const Literal& item : literal.items)
+        count += written_values(item);
+    return count;
+}
+
+std::size_t written_values(const Case& test_case) {
+    std::size_t count = 0;
+    for (const Argument& argument : test_case.arguments)
+        count += written_values(argument.contents.literal);
+    for (const Step& step : test_case.steps) {
+        for (const Argument& argument : step.arguments)
+            count += written_values(argument.contents.literal);
+    }
+    for (const Expectation& expectation : test_case.expectations)
+        count += written_values(expectation.contents.literal);
+    return count;
+}
+
+/// The cases of one file.
+class CaseList {
+public:
+    explicit CaseList(const fs::path& file) : file_(normal_path(file)) {}
+
+    void add(const Layers& layers, const std::string& name) {
+        const TomlValue& table = layers.innermost();
+        const std::vector<Point> points = matrix_points(layers);
+        if (cases_.size() + points.size() > max_cases)
+            table.fail(fmt::format("the file has more than {} cases", max_cases));
+        for (const Point& point : points) {
+            const Case& added = cases_.emplace_back(read_case(layers, file_, name, point));
+            if (!names_.insert(added.name).second)
+                table.fail(fmt::format("two cases are named '{}'", added.name));
+            // All points have as many as the first, so the refusal need not wait for the copies.
+            if (&point == &points.front())
+                values_ += written_values(added) * points.size();
+            if (values_ > max_written_values) {
+                table.fail(fmt::format("the file's cases hold more than {} values; keep long lists in .npy files",
+                                       max_written_values));
+            }
+        }
+    }
+
+    std::vector<Case> take() { return std::move(cases_); }
+
+private:
+    fs::path file_;
+    std::vector<Case> cases_;
+    std::set<std::string> names_;
+    std::size_t values_ = 0;
+};
+
 } // namespace
 
 std::vector<Case> read_case_file(const fs::path& file) {
@@ -205,25 +223,15 @@ std::vector<Case> read_case_file(const fs::path& file) {
     const std::string stem = top.find("name") ? top.string("name") : file.stem().stem().string();
     const std::vector<TomlValue> tables = top.list("case");
 
-    std::vector<Case> cases;
-    std::set<std::string> names;
-    const auto add = [&](const Layers& layers, const std::string& name) {
-        for (const Point& point : matrix_points(layers)) {
-            cases.push_back(read_case(layers, normal_path(file), name, point));
-            if (!names.insert(cases.back().name).second)
-                layers.innermost().fail(fmt::format("two cases are named '{}'", cases.back().name));
-            if (cases.size() > max_cases)
-                layers.innermost().fail(fmt::format("the file has more than {} cases", max_cases));
-        }
-    };
+    CaseList cases(file);
     if (tables.empty())
-        add(Layers({top}), stem);
+        cases.add(Layers({top}), stem);
     for (std::size_t at = 0; at < tables.size(); ++at) {
         const TomlValue& table = tables[at];
         table.allow_only(words(case_keys));
-        add(Layers({top, table}), table.find("name") ? table.string("name") : fmt::format("{}-{}", stem, at + 1));
+        cases.add(Layers({top, table}), table.find("name") ? table.string("name") : fmt::format("{}-{}", stem, at + 1));
     }
-    return cases;
+    return cases.take();
 }
 
 } // namespace clport

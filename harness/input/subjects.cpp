@@ -5,6 +5,7 @@
 #include "input/options.hpp"
 #include "input/piglit.hpp"
 #include "input/source_text.hpp"
+#include "input/stray_variants.hpp"
 
 #include <fmt/format.h>
 
@@ -38,6 +39,7 @@ public:
         // Last, because a case's options tell how to compile a file that no project lists.
         for (const auto& [file, may_be_fragment] : loose_files_)
             add_unlisted(file, may_be_fragment);
+        warn_of_stray_variants(found_.all);
         found_.root = owners_.size() == 1 && *owners_.begin() != nullptr ? (*owners_.begin())->file.parent_path()
                                                                          : fs::current_path();
         return std::move(found_);

@@ -2,6 +2,7 @@
 
 // A case as its file states it. Names, types and expressions mean nothing until it is bound to a kernel's signature.
 
+#include "model/finding.hpp"
 #include "model/image.hpp"
 #include "model/program.hpp"
 #include "model/run_report.hpp"
@@ -146,6 +147,8 @@ struct Case {
     std::vector<std::pair<std::string, std::string>> skip_on;
     std::string recorded_on;
     std::optional<PiglitConditions> piglit;
+    /// About its file. Each check of the case raises them.
+    std::vector<Finding> warnings;
 };
 
 } // namespace clport

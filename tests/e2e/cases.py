@@ -10,6 +10,7 @@ kernel void saxpy(float a, global const float* x, global float* y) {
     y[i] = a * x[i] + y[i];
 }
 kernel void copy(global const float* x, global float* y) { y[get_global_id(0)] = x[get_global_id(0)]; }
+kernel void copy_pairs(global const float2* x, global float2* y) { y[get_global_id(0)] = x[get_global_id(0)]; }
 kernel void copy_long(global const ulong* x, global ulong* y) { y[get_global_id(0)] = x[get_global_id(0)]; }
 kernel void copy_bytes(global const void* x, global void* y) {
     ((global uchar*)y)[get_global_id(0)] = ((global const uchar*)x)[get_global_id(0)];

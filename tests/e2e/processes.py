@@ -1,9 +1,15 @@
-"""Finds the processes that one run of clport started, by a mark in their environment."""
+"""Finds the processes that one run of clport started, by a mark in their environment, and caps them."""
 
 import contextlib
+import resource
 import time
 import uuid
 from pathlib import Path
+
+
+def capped():
+    resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
 
 def new_mark():

@@ -1,5 +1,7 @@
 """References in NumPy, Python and C++, other kernels and other devices."""
 
+import pytest
+
 from cases import launch, messages, run_case, run_table, statuses
 
 SAXPY = "a = 2.5, x = { count = 8, random = [-1, 1] }, y = { count = 8, fill = 4 }"
@@ -181,6 +183,14 @@ def test_another_device(clport, pocl, rusticl):
     cases = {name: launch(name, 1, "y = { count = 1 }", 'y = { device = "pocl" }') for name in ("same", "differs")}
     assert statuses(run_table(clport, cases, device=rusticl, source=source)) == {"same": "pass", "differs": "fail"}
     assert statuses(run_table(clport, cases, source=source)) == dict.fromkeys(cases, "skip")
+
+
+@pytest.mark.parametrize(
+    ("other", "status"), [(saxpy('device = "absent"'), 77), ('skip = "no device matches my taste"', 0)]
+)
+def test_only_an_absent_reference_device_makes_a_run_incomplete(clport, pocl, other, status):
+    passing = saxpy('numpy = "a * x + y"')
+    assert run_case(clport, f"[[case]]\n{passing}\n[[case]]\n{other}").status == status
 
 
 def test_files_as_editors_save_them(clport, pocl):

@@ -11,6 +11,11 @@ def copied(values, expect):
     )
 
 
+def pairs(values, expected):
+    args = f"x = {{ values = {values} }}, y = {{ count = {len(values)} }}"
+    return launch("copy_pairs", len(values), args, f"y = {{ values = {expected}, unordered = true }}")
+
+
 ULP = 2.0**-23
 NAN, INF = float("nan"), float("inf")
 ONE_WRITTEN = "x = { values = [0] }, y = { count = 2 }"
@@ -30,10 +35,32 @@ VERDICTS = {
     "slice of the whole": (copied([9, 1, 2, 9], 'numpy = "np.arange(4)", slice = [1, 3]'), "pass"),
     "unordered": (copied([3, 1, 2], "values = [1, 2, 3], unordered = true"), "pass"),
     "unordered counts": (copied([1, 1, 2], "values = [1, 2, 2], unordered = true"), "fail"),
+    "unordered near ties": (pairs([[1 + ULP, 5], [1, 7]], [[1, 5], [1, 7]]), "pass"),
+    "unordered pairs": (pairs([[1, 5], [2, 7]], [[1, 7], [2, 5]]), "fail"),
+    "unordered pairs count": (pairs([[1, 5], [1 + ULP, 5]], [[1, 5], [1, 7]]), "fail"),
+    "unordered 64 bits": (
+        launch(
+            "copy_long",
+            2,
+            f"x = {{ values = [{2**62 + 1}, 1] }}, y = {{ count = 2 }}",
+            f"y = {{ values = [1, {2**62}], unordered = true }}",
+        ),
+        "fail",
+    ),
+    "nmse beside an overflow": (copied([INF, 5], 'numpy = "[1e39, 1]", nmse = 0.01'), "fail"),
+    "nmse beside integers": (
+        launch(
+            "shift",
+            1,
+            "by = {}, bodies = { values = [{ at = 5, inner = { n = 1000000 } }] }",
+            "bodies = { fill = { at = 1, inner = { n = 1000000 } }, nmse = 0.01 }",
+        ),
+        "fail",
+    ),
     "nmse": (copied([3, 4.1], "values = [3, 4], nmse = 0.0005"), "pass"),
     "over nmse": (copied([3, 4.1], "values = [3, 4], nmse = 0.0003"), "fail"),
     "by variant": (copied([1], 'fill = 1.1, variants = { "by variant" = { abs = 0.2 } }'), "pass"),
-    "other variant": (copied([1], "fill = 1.1, variants = { half = { abs = 0.2 } }"), "fail"),
+    "other variant": (copied([1], "fill = 1.1, variants = { nmse = { abs = 0.2 } }"), "fail"),
     "64 bits": (
         launch(
             "copy_long", 1, "x = { values = [9007199254740993] }, y = { count = 1 }", "y = { fill = 9007199254740992 }"
@@ -82,6 +109,32 @@ def test_a_tolerance_for_each_of_a_programs_variants(clport, pocl):
     clport.write("k.case.toml", f'program = "k"\n{case}')
     checks = {check["variant"]: check for check in clport("run", "--device", pocl).checks()}
     assert statuses(checks) == {"OFF=0": "pass", "OFF=1": "pass", "OFF=2": "fail"}
+
+
+@pytest.mark.parametrize(
+    ("key", "stray"),
+    [("OFF=1", None), ("OFF=2,n=1", None), ("other,n=1", None), ("OF=1", "OF=1"), ("OFF=1,n=3", "n=3")],
+)
+def test_a_tolerance_for_no_variant_is_a_warning(clport, pocl, key, stray):
+    clport.write("k.cl", "kernel void k(global float* y) { y[0] = 1; }")
+    clport.write("clport.toml", '[[program]]\nname = "k"\nsources = ["k.cl"]\nmatrix = { OFF = [1, 2] }')
+    case = launch("k", 1, "y = { count = 1 }", f'y = {{ fill = 1, variants = {{ "{key}" = {{ abs = 0.1 }} }} }}')
+    others = 'matrix = { n = [1] }\ncase = [{ name = "one" }, { name = "other" }]'
+    clport.write("k.case.toml", f'program = "k"\nvariant = "OFF=1"\n{case}{others}')
+    outcome = clport("run", "--device", pocl)
+    assert (outcome.status, outcome.rules()) == (0, {"unknown-variant"} if stray else set())
+    assert stray is None or f"unknown variant '{stray}'" in outcome.out
+
+
+def test_a_reference_that_lost_bits_in_a_double_is_pointed_out(clport, pocl):
+    case = launch("copy_long", 1, f"x = {{ values = [{2**53 + 1}] }}, y = {{ count = 1 }}", 'y = { numpy = "x / 1" }')
+    assert "float64" in run_case(clport, case).findings()[0]["hint"]
+
+
+@pytest.mark.parametrize(("flag", "status"), [("-w", 1), ("-cl-denorms-are-zero", 0), ("-cl-fast-relaxed-math", 0)])
+def test_options_that_flush_denormals(clport, pocl, flag, status):
+    case = launch("k", 1, "y = { count = 1 }", "y = { fill = 1e-40 }", f'options = "{flag}"')
+    assert run_case(clport, case, source="kernel void k(global float* y) { *y = 0; }").status == status
 
 
 def test_wrong_elements_are_mapped(clport, pocl):
@@ -215,24 +268,9 @@ def test_targets_limits(clport, pocl):
     assert statuses(run_table(clport, cases, "--target", "cl1.2-max")) == dict.fromkeys(cases, "pass")
 
 
-@pytest.mark.parametrize(("driver", "suspect"), [("pocl", False), ("rusticl", True), ("oclgrind", False)])
-def test_transfers_and_times(clport, request, driver, suspect):
-    device = request.getfixturevalue(driver)
-    case = launch(
-        "saxpy",
-        64,
-        "a = 2, x = { count = 64, range = [0, 1] }, y = { count = 64, fill = 1 }",
-        'y = { numpy = "a * x + y" }',
-    )
-    outcome = run_case(clport, case, "--transfer", "all", "--repeat", "3", device=device)
-    check = outcome.check(status="pass")
-    assert "The device shares the host's memory" in outcome.out
-    times = check["run"]["times"]
-    assert [way["transfer"] for way in times] == ["copy", "async", "copy-host-ptr", "use-host-ptr", "map"]
-    assert {way["repeats"] for way in times} == {3}
-    assert all(way[phase]["wall"] > 0 for way in times for phase in ("upload", "kernel", "download"))
-    assert check["run"]["shares_host_memory"] is True
-    for way in times:
-        # Later versions of rusticl have a timer.
-        assert ("zero" in way["suspect_timer"]) == (way["kernel"]["event"] == 0)
-        assert suspect or way["kernel"]["event"] > 0
+def test_a_case_that_cannot_run_is_no_pass_once_its_finding_is_silenced(clport, pocl):
+    args = "x = { count = 1, fill = 0 }, part = { count = 1 }, total = { count = 1 }"
+    case = launch("sum", 1 << 20, args, "total = { fill = 0 }", f"local = {1 << 20}")
+    assert run_case(clport, case, "--write-baseline", "known").rules() == {"work-group-size"}
+    assert run_case(clport, case).check()["status"] == "fail"
+    assert run_case(clport, case, "--baseline", "known").check()["status"] == "skip"

@@ -4,7 +4,7 @@ import signal
 import subprocess
 
 import pytest
-from processes import eventually, marked, new_mark
+from processes import capped, eventually, marked, new_mark
 
 from harness import MOCK, PROGRAM
 from kernels import CLEAN, ENDLESS, LITERAL, TWICE_CASE
@@ -80,11 +80,6 @@ def test_a_full_disk_is_an_error_and_keeps_the_old_file(clport):
     assert outcome.status == 2
     assert "out.json: error: cannot write" in outcome.err
     assert (old.read_text(), sorted(os.listdir(clport.folder))) == ("old", ["k.cl", "out.json"])
-
-
-def capped():
-    resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
-    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
 
 def test_input_past_a_limit_is_refused_under_a_cap_on_memory_and_time(clport):

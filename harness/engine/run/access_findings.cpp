@@ -17,7 +17,7 @@ Finding at_parameter(const BoundCase& bound, std::size_t index, std::string rule
         for (std::size_t position = 0; position < step.arguments.size(); ++position) {
             const std::size_t given = step.arguments[position];
             const Place& place = step.kernel.parameters[position].place;
-            if (bound.variables[given].parent.value_or(given) == index && !place.file.empty()) {
+            if (bound.whole_of(given) == index && !place.file.empty()) {
                 finding.place = place;
                 finding.notes = {{variable.place, fmt::format("the case gives '{}' here", variable.name)}};
                 return finding;

@@ -35,12 +35,14 @@ const Argument* ArgumentBinder::entry_named(const std::string& name) const {
     return find_argument(bound_.stated->arguments, name);
 }
 
-std::optional<std::size_t> ArgumentBinder::bind(const Step& step, const Signature& kernel, std::size_t position) {
-    const Parameter& parameter = kernel.parameters[position];
-    for (const Parameter& other : position == 0 ? std::span(kernel.parameters) : std::span<const Parameter>()) {
-        if (other.kind == ParameterKind::global || other.kind == ParameterKind::constant)
-            wholes_.try_emplace(other.name, other);
+void ArgumentBinder::meet(const Signature& kernel) {
+    for (const Parameter& parameter : kernel.parameters) {
+        if (parameter.kind == ParameterKind::global || parameter.kind == ParameterKind::constant)
+            wholes_.try_emplace(parameter.name, parameter);
     }
+}
+
+std::optional<std::size_t> ArgumentBinder::bind(const Step& step, const Parameter& parameter, std::size_t position) {
     const Argument* argument = find_for(step.arguments, parameter, position);
     if (argument == nullptr)
         argument = find_for(bound_.stated->arguments, parameter, position);
@@ -50,10 +52,9 @@ std::optional<std::size_t> ArgumentBinder::bind(const Step& step, const Signatur
         renamed_.try_emplace(argument, parameter.name);
 
     const std::size_t index = variable_for(*argument, parameter, scope_.outer());
-    Variable& variable = bound_.variables[index];
-    require_match(variable, parameter, argument->place);
+    require_match(bound_.variables[index], parameter, argument->place);
     if (!parameter.is_read_only)
-        bound_.variables[variable.parent.value_or(index)].is_written = true;
+        bound_.variables[bound_.whole_of(index)].is_written = true;
     return index;
 }
 
@@ -88,7 +89,7 @@ std::size_t ArgumentBinder::variable_for(const Argument& argument, const Paramet
         if (origin.within)
             place_range(origin, parameter, scope, variable);
         else if (variable.role == Variable::Role::value || variable.role == Variable::Role::buffer)
-            variable.offset = bound_.allocate(variable.size);
+            variable.offset = take_room(bound_.memory_size, variable.size);
         if (bound_.memory_size > max_case_bytes)
             throw InputError(origin.place, fmt::format("the case's buffers exceed {} GiB", max_case_bytes >> 30));
         index = bound_.variables.size();

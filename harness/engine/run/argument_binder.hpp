@@ -12,8 +12,10 @@ class ArgumentBinder {
 public:
     ArgumentBinder(BoundCase& bound, const CaseScope& scope);
 
+    /// Comes before a kernel's parameters are bound, since a range can be ahead of its whole among them.
+    void meet(const Signature& kernel);
     /// The variable for a parameter of the step's kernel; nothing if the case gives none.
-    std::optional<std::size_t> bind(const Step& step, const Signature& kernel, std::size_t position);
+    std::optional<std::size_t> bind(const Step& step, const Parameter& parameter, std::size_t position);
 
     bool was_used(const Argument& argument) const { return used_.contains(&argument); }
     /// Fills the case's `names`, once all parameters are bound.

@@ -66,8 +66,10 @@ public:
 
     BoundCase whole_case(const std::string& variant) {
         bind_launches();
-        for (const Expectation& expectation : missing_ ? std::span<const Expectation>() : case_.expectations)
-            bound_.expectations.push_back(bind_expectation(expectation, bound_, scope_.outer(), variant));
+        if (!missing_) {
+            for (const Expectation& expectation : case_.expectations)
+                bound_.expectations.push_back(bind_expectation(expectation, bound_, scope_.outer(), variant));
+        }
         // A misspelt name is also a missing one, and the more useful message is the one with the nearest name.
         for (const Step& step : steps_) {
             for (const Argument& argument : step.arguments)
@@ -89,9 +91,10 @@ public:
 private:
     BoundStep bind_arguments(const Step& step) {
         BoundStep bound{kernel_named(step.kernel, program_.kernels)};
+        arguments_.meet(bound.kernel);
         for (std::size_t position = 0; position < bound.kernel.parameters.size(); ++position) {
             const Parameter& parameter = bound.kernel.parameters[position];
-            const auto variable = arguments_.bind(step, bound.kernel, position);
+            const auto variable = arguments_.bind(step, parameter, position);
             bound.arguments.push_back(variable.value_or(0));
             parameter_names_.push_back(parameter.name);
             if (!variable && !missing_) {
@@ -145,7 +148,9 @@ private:
             bound.check_every = step.check_every
                                     ? evaluate_size(*step.check_every, scope, "'check_every'", closest, max_size)
                                     : bound.times;
-            for (const Literal& name : missing_ ? std::vector<Literal>() : step.rotate)
+            if (missing_)
+                continue;
+            for (const Literal& name : step.rotate)
                 add_rotated(name, bound.rotate);
         }
     }

@@ -11,6 +11,11 @@ namespace clport {
 
 inline constexpr std::uint64_t max_case_bytes = std::uint64_t{16} << 30;
 
+/// Takes `size` bytes at the end of a shared memory, and gives their offset, which suits any type.
+inline std::uint64_t take_room(std::uint64_t& memory_size, std::uint64_t size) {
+    return std::exchange(memory_size, memory_size + (size + 127) / 128 * 128);
+}
+
 /// What one or more parameters are given.
 struct Variable {
     enum class Role { value, buffer, local, null, sampler };
@@ -77,10 +82,8 @@ struct BoundCase {
     /// What the variables take of the shared memory.
     std::uint64_t memory_size = 0;
 
-    /// Takes room in the shared memory, and gives its offset.
-    std::uint64_t allocate(std::uint64_t size) {
-        return std::exchange(memory_size, memory_size + (size + 127) / 128 * 128);
-    }
+    /// The buffer that a variable is a range of, or else the variable itself.
+    std::size_t whole_of(std::size_t variable) const { return variables[variable].parent.value_or(variable); }
 };
 
 } // namespace clport

@@ -92,7 +92,7 @@ private:
         for (const std::size_t index : variables) {
             const Variable& variable = bound_.variables[index];
             const auto needs_it = [&](const BoundExpectation& expectation) {
-                return bound_.variables[expectation.variable].parent.value_or(expectation.variable) == index;
+                return bound_.whole_of(expectation.variable) == index;
             };
             const bool is_wanted =
                 (is_last && options_.reads_all) || std::ranges::any_of(bound_.expectations, needs_it);
@@ -100,8 +100,7 @@ private:
                 continue;
             // Reading over the inputs saves a third of the memory.
             const bool is_in_place = is_last && options_.repeats == 0;
-            checkpoint.offsets[index] =
-                is_in_place ? variable.offset : std::exchange(size_, size_ + (variable.size + 127) / 128 * 128);
+            checkpoint.offsets[index] = is_in_place ? variable.offset : take_room(size_, variable.size);
             script.launches.back().reads.push_back({buffers_[index], checkpoint.offsets[index]});
             if (size_ > 2 * max_case_bytes) {
                 throw InputError(variable.place, fmt::format("the copies that 'check_every' needs exceed {} GiB",
@@ -136,7 +135,7 @@ void write_inputs(const BoundCase& bound, const SharedMemory& memory) {
 } // namespace
 
 std::uint64_t offset_at(const Checkpoint& checkpoint, const BoundCase& bound, std::size_t variable) {
-    const std::size_t whole = bound.variables[variable].parent.value_or(variable);
+    const std::size_t whole = bound.whole_of(variable);
     const auto read = checkpoint.offsets.find(whole);
     const std::uint64_t offset = bound.variables[variable].offset;
     return read == checkpoint.offsets.end() ? offset : read->second + offset - bound.variables[whole].offset;
@@ -146,6 +145,12 @@ Bytes CaseRun::bytes_of(const BoundCase& bound, std::size_t variable, const Chec
     return memory.bytes(offset_at(checkpoint, bound, variable), bound.variables[variable].size);
 }
 
+Bytes CaseRun::slice_of(const BoundCase& bound, const BoundExpectation& expectation,
+                        const Checkpoint& checkpoint) const {
+    return bytes_of(bound, expectation.variable, checkpoint)
+        .subspan(expectation.first * expectation.type.size, expectation.count * expectation.type.size);
+}
+
 std::vector<std::uint64_t> checkpoint_steps(const BoundCase& bound) {
     const BoundStep& last = bound.steps.back();
     std::vector<std::uint64_t> steps;
@@ -153,6 +158,10 @@ std::vector<std::uint64_t> checkpoint_steps(const BoundCase& bound) {
         steps.push_back(step);
     steps.push_back(last.times);
     return steps;
+}
+
+std::uint64_t memory_needed(const BoundCase& bound) {
+    return ScriptWriter(bound, {}).memory_size();
 }
 
 SharedMemory inputs_of(const BoundCase& bound) {

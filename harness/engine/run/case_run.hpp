@@ -34,6 +34,8 @@ struct CaseRun {
     ScriptAnswer answer;
 
     Bytes bytes_of(const BoundCase& bound, std::size_t variable, const Checkpoint& checkpoint) const;
+    /// The elements that count for an expectation.
+    Bytes slice_of(const BoundCase& bound, const BoundExpectation& expectation, const Checkpoint& checkpoint) const;
 };
 
 /// Where a variable is in the shared memory of the checkpoint's run.
@@ -41,6 +43,9 @@ std::uint64_t offset_at(const Checkpoint& checkpoint, const BoundCase& bound, st
 
 /// The numbers of launches of the last step after which the case is looked at.
 std::vector<std::uint64_t> checkpoint_steps(const BoundCase& bound);
+
+/// The shared memory that a run takes. Throws InputError where it is past the limit.
+std::uint64_t memory_needed(const BoundCase& bound);
 
 /// The variables as they are before any launch, with zeros in the outputs.
 SharedMemory inputs_of(const BoundCase& bound);

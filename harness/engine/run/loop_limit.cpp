@@ -38,7 +38,7 @@ bool meets_loop_limit(const BoundCase& bound, const PreparedProgram& program, Wo
     probed.variables.push_back({.role = Variable::Role::buffer,
                                 .type = type,
                                 .size = 2 * type.size,
-                                .offset = probed.allocate(2 * type.size),
+                                .offset = take_room(probed.memory_size, 2 * type.size),
                                 .contents = TypedContents(zeros, type, {}),
                                 .is_written = true});
     PreparedProgram probing = program;

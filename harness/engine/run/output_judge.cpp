@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <cstdlib>
 
 namespace clport {
 namespace {
@@ -45,23 +46,35 @@ std::string describe(const std::string& name, const Comparison& comparison, bool
     return text + fmt::format("the first is {}; the worst is {}", sample(first), sample(worst));
 }
 
-/// The elements that have a lane in `lanes`.
-std::vector<std::uint64_t> elements_with(const std::vector<bool>& lanes, const BoundExpectation& expectation) {
-    const std::uint64_t each = lane_count(expectation.type);
-    std::vector<std::uint64_t> elements;
-    for (std::uint64_t lane = 0; lane < lanes.size(); ++lane) {
-        if (lanes[lane] && (elements.empty() || elements.back() != expectation.first + lane / each))
-            elements.push_back(expectation.first + lane / each);
+/// Whether any lane of the buffer's element `index` is in `lanes`, which are those of the expectation's slice.
+bool has_lane(const std::vector<bool>& lanes, const BoundExpectation& expectation, std::uint64_t index) {
+    const std::uint64_t each = lanes.size() / expectation.count;
+    const auto first = lanes.begin() + static_cast<std::ptrdiff_t>((index - expectation.first) * each);
+    return std::any_of(first, first + static_cast<std::ptrdiff_t>(each), std::identity());
+}
+
+/// Whether two integers differ only in bits that a double drops.
+bool is_lost_in_double(const Mismatch& at, const BoundExpectation& expectation) {
+    const Reference reference = expectation.stated->reference;
+    return (reference == Reference::numpy || reference == Reference::python) && !is_struct(expectation.type) &&
+           !is_floating(expectation.type.scalar) && expectation.type.scalar.size == 8 &&
+           std::strtod(at.got.c_str(), nullptr) == std::strtod(at.expected.c_str(), nullptr);
+}
+
+Strings flushed_types(const PreparedProgram& program) {
+    Strings types = program.device.flushes_denormals;
+    // Each of these includes the one before it.
+    for (const char* flag : {"-cl-denorms-are-zero", "-cl-unsafe-math-optimizations", "-cl-fast-relaxed-math"}) {
+        if (contains(program.compilation.options.flags, flag))
+            append(types, {"float", "double"});
     }
-    return elements;
+    return types;
 }
 
 } // namespace
 
 OutputJudge::OutputJudge(const Job& job, const PreparedProgram& program, const BoundCase& bound, Workbench& bench)
-    : bound_(bound), bench_(bench), flushed_(program.device.flushes_denormals) {
-    if (contains(program.compilation.options.flags, "-cl-denorms-are-zero"))
-        append(flushed_, {"float", "double"});
+    : bound_(bound), bench_(bench), flushed_(flushed_types(program)) {
     for (const BoundExpectation& expectation : bound.expectations) {
         const Reference reference = expectation.stated->reference;
         if (reference == Reference::contents)
@@ -73,12 +86,6 @@ OutputJudge::OutputJudge(const Job& job, const PreparedProgram& program, const B
     }
     if (outputs_.empty() && !bound.expectations.empty() && !bound.stated->judge)
         throw Skipped("this device is the case's reference");
-}
-
-Bytes OutputJudge::slice_bytes(const Output& output, const CaseRun& run, const Checkpoint& checkpoint) const {
-    const BoundExpectation& expectation = *output.expectation;
-    return run.bytes_of(bound_, expectation.variable, checkpoint)
-        .subspan(expectation.first * expectation.type.size, expectation.count * expectation.type.size);
 }
 
 std::uint64_t OutputJudge::width_of(const Output& output) const {
@@ -123,8 +130,9 @@ void OutputJudge::judge_output(std::size_t index, const CaseRun& run, Poison poi
     std::uint64_t shown_step = 0;
     std::vector<DriftPoint> drift;
     for (std::size_t at = 0; at < checkpoints.size(); ++at) {
-        Comparison comparison = compare(numbers_in(slice_bytes(output, run, checkpoints[at]), expectation.type),
-                                        output.expected.steps[at], expectation.type, criteria);
+        Comparison comparison =
+            compare(numbers_in(run.slice_of(bound_, expectation, checkpoints[at]), expectation.type),
+                    output.expected.steps[at], expectation.type, criteria);
         if (bound_.steps.back().times > 1)
             drift.push_back({checkpoints[at].step, comparison.max_absolute_error});
         if (shown.passes()) {
@@ -137,9 +145,12 @@ void OutputJudge::judge_output(std::size_t index, const CaseRun& run, Poison poi
         if (checkpoints.size() > 1)
             message = fmt::format("after step {}, {}", shown_step, message);
         Finding& wrong = verdict.findings.emplace_back(finding(expectation.stated->place, message));
-        const auto unwritten = elements_with(poisoned(output, run, poison), expectation);
-        if (shown.report.first && std::ranges::binary_search(unwritten, shown.report.first->index))
+        const std::optional<Mismatch>& first = shown.report.first;
+        if (first && !criteria.is_unordered && has_lane(poisoned(output, run, poison), expectation, first->index))
             wrong.hint = "the first still holds the poison: it was never written, or was read before it was written";
+        else if (first && is_lost_in_double(*first, expectation))
+            wrong.hint =
+                "the two are one float64, which NumPy makes of uint64 with a signed integer; check the reference";
     }
     shown.report.name = name;
     shown.report.drift = std::move(drift);
@@ -164,7 +175,7 @@ std::vector<bool> OutputJudge::poisoned(const Output& output, const CaseRun& run
     const BoundExpectation& expectation = *output.expectation;
     const std::uint64_t start =
         bound_.variables[expectation.variable].offset + expectation.first * expectation.type.size;
-    return poisoned_lanes(slice_bytes(output, run, run.checkpoints.back()), start, expectation.type, poison);
+    return poisoned_lanes(run.slice_of(bound_, expectation, run.checkpoints.back()), start, expectation.type, poison);
 }
 
 OutputJudge::Suspects OutputJudge::suspects(const CaseRun& run, Poison poison) const {
@@ -179,18 +190,25 @@ OutputJudge::Suspects OutputJudge::suspects(const CaseRun& run, Poison poison) c
 void OutputJudge::convict(const Suspects& first, const Suspects& second, Verdict& verdict) const {
     for (auto [index, lanes] : first) {
         const auto again = second.find(index);
-        for (std::size_t lane = 0; lane < lanes.size(); ++lane)
-            lanes[lane] = lanes[lane] && again != second.end() && again->second[lane];
-        const BoundExpectation& expectation = *outputs_[index].expectation;
-        const std::vector<std::uint64_t> elements = elements_with(lanes, expectation);
-        if (elements.empty())
+        if (again == second.end())
             continue;
+        for (std::size_t lane = 0; lane < lanes.size(); ++lane)
+            lanes[lane] = lanes[lane] && again->second[lane];
+        const BoundExpectation& expectation = *outputs_[index].expectation;
         OutputReport& report = verdict.reports[index];
-        report.wrong = elements.size();
-        verdict.findings.push_back(finding(
-            expectation.stated->place,
-            fmt::format("{} of {} elements of '{}' {} never written; the first is {}[{}]", report.wrong, report.count,
-                        report.name, report.wrong == 1 ? "was" : "were", report.name, elements[0])));
+        std::uint64_t lowest = 0;
+        for (std::uint64_t element = expectation.first + expectation.count; element-- > expectation.first;) {
+            if (has_lane(lanes, expectation, element)) {
+                lowest = element;
+                ++report.wrong;
+            }
+        }
+        if (report.wrong == 0)
+            continue;
+        verdict.findings.push_back(
+            finding(expectation.stated->place,
+                    fmt::format("{} of {} elements of '{}' {} never written; the first is {}[{}]", report.wrong,
+                                report.count, report.name, report.wrong == 1 ? "was" : "were", report.name, lowest)));
     }
 }
 

@@ -29,7 +29,6 @@ private:
         Expected expected;
     };
 
-    Bytes slice_bytes(const Output& output, const CaseRun& run, const Checkpoint& checkpoint) const;
     std::uint64_t width_of(const Output& output) const;
     void judge_output(std::size_t index, const CaseRun& run, Poison poison, Verdict& verdict) const;
     std::vector<bool> poisoned(const Output& output, const CaseRun& run, Poison poison) const;
