@@ -132,6 +132,8 @@ def test_a_reference_that_fails_is_an_error(clport, pocl):
     for check, cause in zip(checks.values(), causes.values(), strict=True):
         assert check["status"] == "error"
         assert cause in check["reason"]
+    twice = launch("saxpy", 1, 'a = 2, x = "y", y = { values = [1] }', 'y = { cpp = "ref.cpp:saxpy" }')
+    assert "the same element type" in run_case(clport, twice).check(status="error")["reason"]
     endless = run_case(clport, saxpy('python = "ref.py:endless"'), "--timeout", "3").check(status="error")
     assert "within 3 s" in endless["reason"]
 

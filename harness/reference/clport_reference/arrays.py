@@ -38,11 +38,16 @@ def wide_dtype(value_type: Json, widen: bool) -> np.dtype[Any]:
     return np.dtype(np.longdouble if dtype.itemsize == 8 and widen else np.float64)
 
 
+def components_in(rows: Array, value_type: Json) -> Array:
+    """A view of scalars or vectors whose bytes lie along the last axis, without their padding."""
+    return rows.view(scalar_dtype(value_type))[..., : value_type["components"]]
+
+
 def decode(rows: Array, value_type: Json, widen: bool) -> Array:
     """A widened copy of elements whose bytes lie along the last axis."""
     dtype = wide_dtype(value_type, widen)
     if not value_type["members"]:
-        components = rows.view(scalar_dtype(value_type))[..., : value_type["components"]]
+        components = components_in(rows, value_type)
         return np.array(components if vector_shape(value_type) else components[..., 0], dtype)
     structs = np.empty(rows.shape[:-1], dtype)
     for member in value_type["members"]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array, Json, Mistake, Variables, decode
+from .arrays import Array, Json, Mistake, Variables, components_in, decode
 from .results import save
 
 ADAPTER = Path(__file__).with_name("adapter.hpp")
@@ -62,7 +62,8 @@ def converted(variables: Variables, index: int, slot: Slot) -> Array | None:
     if slot.is_buffer != (variable["role"] == "buffer"):
         raise Mistake("a buffer needs a pointer or a std::span, and a value needs neither")
     if slot.kind != b"V" and not variable["type"]["members"]:
-        return np.ascontiguousarray(variables.value(index), f"{slot.kind.decode()}{slot.item_size}")
+        components = components_in(variables.rows(index), variable["type"])
+        return components.astype(f"{slot.kind.decode()}{slot.item_size}", order="C").ravel()
     if slot.kind == b"V" and slot.item_size not in (0, variable["type"]["size"]):
         raise Mistake(f"{variable['type']['name']} has {variable['type']['size']} bytes, and {slot.item_size} in C++")
     return variables.rows(index).copy()
@@ -74,9 +75,12 @@ def run_cpp(request: Json, descriptors: list[int]) -> list[int]:
     slots = (Slot * library.clport_parameter_count())()
     library.clport_describe(slots)
     arrays: dict[int, tuple[Array | None, bool]] = {}
+    item_types: dict[int, tuple[bytes, int]] = {}
     for index, slot in zip(arguments_for(len(slots), request), slots, strict=True):
         is_raw = slot.kind == b"V" or bool(request["variables"][index]["type"]["members"])
         # One buffer that is given twice is one array here too.
+        if item_types.setdefault(index, (slot.kind, slot.item_size)) != (slot.kind, slot.item_size):
+            raise Mistake("the case gives one buffer twice, so both parameters need the same element type")
         array, _ = arrays.setdefault(index, (converted(variables, index, slot), is_raw))
         if array is not None:
             slot.data, slot.size = array.ctypes.data, array.nbytes
