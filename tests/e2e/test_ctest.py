@@ -105,7 +105,7 @@ def test_bad_input_fails_however_tests_are_selected(project):
     assert "targest" in result.output
 
 
-@pytest.mark.parametrize("selection", [["-R", "scale"], ["--tests-regex", "^k:lint"], ["-L", "gpu"]])
+@pytest.mark.parametrize("selection", [["-R", "scale"], ["--tests-regex", "^k:lint"], ["-L", "gpu"], ["-LE", "run"]])
 def test_bad_input_fails_with_no_earlier_run(project, selection):
     write(project.source / "kernels/clport.toml", "targest = []\n")
     project.configure("add_test(NAME own COMMAND true)\nclport_add_tests(NAME k PATHS kernels)")
