@@ -88,6 +88,12 @@ The Python that writes reports and evaluates references.
 .TP
 .B OCL_ICD_VENDORS
 The folder of the .icd files that name the drivers.
+.TP
+.B NO_COLOR
+If it is not empty, findings are printed without colour.
+.TP
+.B GITHUB_ACTIONS
+If it is true, findings also become annotations and a job summary.
 .SH SEE ALSO
 The manual in
 .I share/doc/clport
