@@ -41,8 +41,10 @@ public:
 
     /// "2 of 36 programs and 1 of 4 cases".
     std::string share_of(const Extent& all) const {
-        const auto share = [](std::size_t part, std::size_t whole, std::string_view noun) {
-            return (part == whole ? "" : fmt::format("{} of ", part)) + counted(whole, noun);
+        const bool has_both = !programs_.empty() && !cases_.empty();
+        const auto share = [&](std::size_t part, std::size_t whole, std::string_view noun) {
+            // "2 of 36 programs and 4 cases" would read as 2 of 40.
+            return (part == whole && !has_both ? "" : fmt::format("{} of ", part)) + counted(whole, noun);
         };
         return both(programs_.size(), share(programs_.size(), all.programs_.size(), "program"), cases_.size(),
                     share(cases_.size(), all.cases_.size(), "case"));

@@ -103,6 +103,7 @@ def test_no_module_of_the_project_is_imported(clport):
             "2 programs fail on at least one of cl1.2-min and t.",
         ),
         ([check("crash", stage="run", on="gpu")], {}, "fail", "1 case fails on gpu."),
+        ([check(), check("fail", "b.cl"), check("fail", "c", stage="run")], {}, "fail", "programs and 1 of 1 case"),
         ([], {}, "incomplete", "Nothing was checked."),
         ([check("skip")], {}, "incomplete", "every check was skipped"),
         ([check("error")], {}, "incomplete", "1 check could not be carried out."),

@@ -89,6 +89,7 @@ def test_every_status_has_its_own_sign_and_devices_are_told_from_targets(page, s
     assert len({text[0] for text in page.texts("#matrix td a")}) == len(every_status())
     assert page.text("#matrix .names .target").startswith("cl1.2-min")
     assert page.text("#matrix .names .device").startswith("gpu")
+    assert page.find("#matrix a.skip").get_attribute("title") == "lint on cl1.2-min: skipped\nneeds cl_khr_fp16"
     page.click("#matrix a.skip")
     assert "skipped" in page.text("#panel") and "needs cl_khr_fp16" in page.text("#panel")
     page.click("#close")
@@ -159,6 +160,8 @@ def test_a_real_run_and_layout_are_drawn(page, clport, pocl):
     assert "≠ at" in page.texts("#entries .first + text")
     assert page.texts("#entries .histogram") and page.texts("#times .times")
     assert page.value("[...document.querySelectorAll('.error-map .beyond')].map(e => e.y.baseVal.value)") == [7] * 16
+    page.click("#matrix a.fail")
+    assert page.value("document.querySelector('#panel .byte-map').getBoundingClientRect().bottom < innerHeight")
 
 
 def test_against_shows_what_is_new_and_what_was_fixed(page, clport):

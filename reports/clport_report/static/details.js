@@ -46,13 +46,15 @@ const commandBlock = (check) => [
 const logBlock = (check, open) => check.log &&
   folded(`Raw log from ${check.on}`, () => html("pre", { class: "log", tabindex: 0 }, check.log), { open });
 
-/** The pictures that bear on a finding, from the first check that has any. */
-function evidence(entry) {
-  const layouts = entry.checks.flatMap((check) => check.layouts ?? []).filter((layout) => layout.verdict !== "agrees");
+/** The struct and the outputs that bear on a finding, from the first of `checks` that has any. */
+function evidence(entry, checks) {
   const words = entry.message.split(/\W+/);
-  const layout = layouts.find(({ name }) => words.includes(name.split(" ").at(-1)));
-  const outputs = entry.checks.find((check) => check.run)?.run.outputs.filter((output) => output.wrong) ?? [];
-  return [layout && layoutFigure(layout), entry.rule === "wrong-result" && outputs.map(outputFigure)];
+  const layout = checks.flatMap((check) => check.layouts ?? [])
+    .find(({ name, verdict }) => verdict !== "agrees" && words.includes(name.split(" ").at(-1)));
+  const run = entry.rule === "wrong-result" ? checks.find((check) => check.run)?.run : undefined;
+  const wrong = run?.outputs.filter((output) => output.wrong) ?? [];
+  const named = wrong.filter(({ name }) => entry.message.includes(`'${name}'`));
+  return { layout, outputs: named.length ? named : wrong };
 }
 
 function noteBlock(report, note) {
@@ -61,19 +63,21 @@ function noteBlock(report, note) {
     excerpt(report.sources, note, 0));
 }
 
-/** Inside a check's panel, what belongs to the check is left to the panel. */
+/** In the panel of the check `inCheck`, the pictures are that check's, and its log and command are left to it. */
 function entryBody(report, entry, inCheck) {
   const [first] = entry.checks;
   const manyRows = entry.checks.some((check) => check.group !== first.group) || first.subject !== entry.file;
   // What follows a hint's first line is code.
   const [advice, ...code] = entry.hint.split("\n");
   const hint = advice && html("p", { class: "hint" }, `→ ${advice}`);
+  const { layout, outputs } = evidence(entry, inCheck ? [inCheck] : entry.checks);
   return [
     excerpt(report.sources, entry),
     !code.length && hint,
     someThenRest(entry.notes ?? [], NOTES_SHOWN, "note", (note) => noteBlock(report, note)),
     entry.fix && [html("h4", {}, "Fix"), diff(report.sources, entry)],
-    !inCheck && evidence(entry),
+    layout && layoutFigure(layout),
+    outputs.map(outputFigure),
     code.length && [hint, html("pre", { tabindex: 0, class: "proposal" }, highlighted(code.join("\n")))],
     explanation(entry.rule),
     html("h4", {}, `Raised by ${counted(entry.checks.length, "check")}`),
@@ -84,7 +88,7 @@ function entryBody(report, entry, inCheck) {
   ];
 }
 
-function entryView(report, entry, { open = false, inCheck = false } = {}) {
+function entryView(report, entry, { open = false, inCheck = null } = {}) {
   const more = entry.on.length - 4;
   const summary = [
     html("span", { class: "headline" },
@@ -102,6 +106,8 @@ function checkView(report, check) {
   const kind = report.devices.includes(check.on) ? "the device" : "the target";
   const timed = report.timed.get(caseName(check));
   const section = (title, content) => content?.length && [html("h3", {}, title), content];
+  const inFindings = new Set(check.entries.flatMap((entry) => Object.values(evidence(entry, [check])).flat()));
+  const others = (items) => items?.filter((item) => !inFindings.has(item));
   return [
     html("h2", {}, check.group),
     html("p", {}, html("span", { class: `chip ${check.grade}` }, `${sign} ${phrase}`), " ",
@@ -111,9 +117,9 @@ function checkView(report, check) {
     check.reason && html("p", { class: "reason" }, check.reason),
     report.hasSeveralOrigins && html("p", { class: "muted" }, `From ${check.origins.join(", ")}`),
     someThenRest(check.entries, 50, "finding",
-      (entry, index) => entryView(report, entry, { open: index < FINDINGS_OPEN, inCheck: true })),
-    section("Structs", check.layouts?.map(layoutFigure)),
-    section("Outputs", check.run?.outputs.map(outputFigure)),
+      (entry, index) => entryView(report, entry, { open: index < FINDINGS_OPEN, inCheck: check })),
+    section("Structs", others(check.layouts)?.map(layoutFigure)),
+    section("Outputs", others(check.run?.outputs)?.map(outputFigure)),
     section("Times", check.run?.times.length && [timesChart(timed)]),
     logBlock(check, check.grade !== "pass"),
     commandBlock(check),

@@ -58,6 +58,7 @@ function showMatrix(report, filter) {
     for (const check of row.checks) {
       check.link.classList.toggle("dimmed", !filter.showsCheck(check));
       check.link.ariaLabel = `${check.stage} on ${check.on}: ${report.grades[check.grade].phrase}`;
+      check.link.title = [check.link.ariaLabel, check.reason || check.entries[0]?.message].filter(Boolean).join("\n");
     }
   });
   const count = report.checks.filter((check) => filter.showsCheck(check)).length;
