@@ -49,8 +49,6 @@ bool looks_declared(std::span<const Word> words, std::size_t index) {
         clport::words("return else case goto sizeof do if elif ifdef ifndef defined undef "
                       "include pragma unroll error warning const volatile static inline "
                       "global local constant private __global __local __constant __private");
-    static const Strings before_types =
-        clport::words("; { } typedef const global local constant __global __local __constant");
     const Word& before = words[index - 1];
     if (before.text == "define")
         return true;
@@ -59,11 +57,16 @@ bool looks_declared(std::span<const Word> words, std::size_t index) {
     if (before.text == ",")
         return words[index + 1].text != "(" && is_later_declarator(words, index);
     if (before.text == "*")
-        return words[index - 2].is_name && contains(before_types, words[index - 3].text);
+        return words[index - 2].is_name && may_precede_type(words[index - 3].text);
     return before.text == "}" ? words[index + 1].text == ";" : before.is_name && !contains(not_types, before.text);
 }
 
 } // namespace
+
+bool may_precede_type(std::string_view word) {
+    static const Strings all = words("; { } typedef const global local constant __global __local __constant");
+    return contains(all, word);
+}
 
 void WrittenText::add_test(Conditional& conditional, std::span<const Word> line) {
     conditional.has_choice |= line[1].text.starts_with("elif");

@@ -72,4 +72,7 @@ private:
     llvm::StringSet<> names_;
 };
 
+/// Whether `T *` after this word declares a pointer, and is no product.
+bool may_precede_type(std::string_view word);
+
 } // namespace clport

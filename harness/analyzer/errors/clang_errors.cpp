@@ -1,7 +1,6 @@
 #include "analyzer/errors/clang_errors.hpp"
 
 namespace clport {
-
 namespace {
 
 namespace diag = clang::diag;
@@ -96,7 +95,8 @@ const clang::Expr* pointer_of_other_type(const clang::CallExpr& call) {
 bool report_as_worded(Lint& lint, const ClangDiagnostic& error, std::string hint) {
     if (follows_syntax_error(lint, error))
         return true;
-    Finding& finding = lint.report(error.location, error.message);
+    // Clang names the address space of the pointer itself, which nobody writes.
+    Finding& finding = lint.report(error.location, replace_all(error.message, "*__private'", "*'"));
     finding.hint = std::move(hint);
     for (const ClangDiagnostic& note : error.notes) {
         if (note.location != error.location)

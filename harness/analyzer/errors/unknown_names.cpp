@@ -13,7 +13,7 @@ namespace {
 constexpr int deepest_trace = 4;
 
 bool is_spelled_as_macro(std::string_view name) {
-    return std::none_of(name.begin(), name.end(), llvm::isAlpha) ? false : llvm::StringRef(name).upper() == name;
+    return llvm::any_of(name, llvm::isAlpha) && llvm::StringRef(name).upper() == name;
 }
 
 bool is_capital(char letter) {
@@ -133,9 +133,9 @@ Strings undefined_parts(Lint& lint, std::string_view name, clang::SourceLocation
             part.remove_suffix(1);
         if (!part.empty())
             parts.emplace_back(part);
-        // A part starts at no capital that follows another, unless an earlier part ends there.
-        rest.remove_prefix(std::max(
-            {part.size(), std::size_t{1}, part.empty() ? llvm::StringRef(rest).take_while(is_capital).size() : 0}));
+        else // No part starts in the middle of a run of capitals.
+            part = llvm::StringRef(rest).take_while(is_capital);
+        rest.remove_prefix(std::max<std::size_t>(part.size(), 1));
     }
     return parts;
 }
@@ -147,12 +147,11 @@ bool is_unknown_macro(Lint& lint, std::string_view name) {
 }
 
 bool is_used_as_type(Lint& lint, clang::SourceLocation use) {
-    static const Strings before_types = words("; { } typedef const global local constant __global __local __constant");
     WrittenText& text = lint.shared<WrittenText>();
     const WrittenText::Word next = text.word_near(use, 1);
     const std::string_view before = text.word_near(use, -1).text;
     if (next.text == "*")
-        return contains(before_types, before) || text.word_near(use, 2).text == ")";
+        return may_precede_type(before) || text.word_near(use, 2).text == ")";
     // The next word of a macro's last is on another line, and has nothing to do with it.
     return next.is_name && lint.parse().place(next.location).line == lint.parse().place(use).line;
 }

@@ -29,6 +29,11 @@ void warn(Lint& lint, const NamedDecl& declaration, std::string_view why) {
     finding.hint = "choose another name";
 }
 
+void report_keyword(Lint& lint, SourceLocation location, std::string_view name) {
+    lint.report(location, fmt::format("{} is a keyword of OpenCL C, and cannot be a name", name)).hint =
+        "choose another name";
+}
+
 void check_name(Lint& lint, const NamedDecl& declaration) {
     const std::string_view name = name_of(declaration);
     if (name.size() < 2 || !declaration.isCanonicalDecl())
@@ -37,8 +42,7 @@ void check_name(Lint& lint, const NamedDecl& declaration) {
         warn(lint, declaration,
              "is an operator in C++, and compilers built on C++, such as PowerVR's, refuse it as a name");
     else if (contains(later_keywords, name) && !lint.shared<WrittenText>().is_conditional(declaration.getLocation()))
-        lint.report(declaration.getLocation(), fmt::format("{} is a keyword of OpenCL C, and cannot be a name", name))
-            .hint = "choose another name";
+        report_keyword(lint, declaration.getLocation(), name);
     else if (name == "uniform")
         warn(lint, declaration, "is reserved as a keyword of OpenCL C, so a compiler may refuse it as a name");
     else if (could_clash_with_type(lint, declaration) && is_reserved_type(name))
@@ -47,8 +51,7 @@ void check_name(Lint& lint, const NamedDecl& declaration) {
 
 void check_errors(Lint& lint) {
     for (const RootError& root : lint.shared<RootErrors>().of_kind(RootError::Kind::keyword_as_name))
-        lint.report(root.location, fmt::format("{} is a keyword of OpenCL C, and cannot be a name", root.name)).hint =
-            "choose another name";
+        report_keyword(lint, root.location, root.name);
 }
 
 const Rule rule("reserved-word", Severity::error, {on(check_name), at_end(check_errors)});

@@ -73,11 +73,22 @@ void report(Lint& lint, const std::vector<const Feature*>& features, bool is_thr
     }
 }
 
+/// Adds an #error or a name that stands in a branch for other targets.
+void add_branch(FeatureUses& uses, const RootError& root) {
+    // Of several extensions that would do, one that the program needs anyway is enough.
+    std::string requirement = root.lack.requirement;
+    for (const Feature& feature : uses.features) {
+        if (contains(split(root.lack.requirement, '|'), feature.requirement))
+            requirement = feature.requirement;
+    }
+    const bool is_refusal = root.name.empty();
+    uses.add(requirement, root.location, is_refusal ? "#error" : root.name).is_demanded |= is_refusal;
+}
+
 void check(Lint& lint) {
     FeatureUses& uses = lint.shared<FeatureUses>();
     for (const RootError& root : lint.shared<RootErrors>().of_kind(RootError::Kind::requirement))
-        uses.add(root.lack.requirement, root.location, root.name.empty() ? "#error" : root.name).is_demanded |=
-            root.name.empty();
+        add_branch(uses, root);
     std::vector<const Feature*> throughout;
     for (Feature& feature : uses.features) {
         std::stable_sort(feature.uses.begin(), feature.uses.end(), [&](const auto& left, const auto& right) {
