@@ -36,8 +36,8 @@ public:
     cl_int enqueue(const auto& send) {
         std::vector<cl_event> awaited(request_.awaited, request_.awaited + request_.awaited_count);
         const bool is_prepared = attempt([&] { prepare(awaited); });
-        if (snapshot_ && snapshot_->last_event() != nullptr)
-            awaited = {snapshot_->last_event()};
+        if (snapshot_)
+            awaited = snapshot_->wait_list();
         cl_event own = nullptr;
         const cl_int status =
             send(static_cast<cl_uint>(awaited.size()), awaited.empty() ? nullptr : awaited.data(), &own);

@@ -70,29 +70,35 @@ Snapshot::~Snapshot() {
     attempt(release_finished);
 }
 
-void Snapshot::read_inputs(std::span<const cl_event> awaited) {
-    read_all(awaited, &CapturedMemory::before, inputs_read_at);
+void Snapshot::read_inputs(std::span<const cl_event> gates) {
+    gates_.assign(gates.begin(), gates.end());
+    read_all(&CapturedMemory::before, inputs_read_at);
 }
 
 void Snapshot::read_outputs(cl_event launch) {
     reads_.events.push_back(another_reference(launch));
-    read_all({&launch, 1}, &CapturedMemory::after, outputs_read_at);
+    read_all(&CapturedMemory::after, outputs_read_at);
+}
+
+std::vector<cl_event> Snapshot::wait_list() const {
+    std::vector<cl_event> events = gates_;
+    if (!reads_.events.empty())
+        events.push_back(reads_.events.back().get());
+    return events;
 }
 
 Event Snapshot::share_last_event() const {
-    return another_reference(last_event());
+    return another_reference(reads_.events.back().get());
 }
 
 void Snapshot::enqueue(const auto& command) {
+    const std::vector<cl_event> awaited = wait_list();
     cl_event event = nullptr;
-    require_success(
-        command(static_cast<cl_uint>(awaited_.size()), awaited_.empty() ? nullptr : awaited_.data(), &event));
+    require_success(command(static_cast<cl_uint>(awaited.size()), awaited.empty() ? nullptr : awaited.data(), &event));
     reads_.events.emplace_back(event);
-    awaited_ = {event};
 }
 
-void Snapshot::read_all(std::span<const cl_event> awaited, std::size_t CapturedMemory::*place, std::size_t done_at) {
-    awaited_.assign(awaited.begin(), awaited.end());
+void Snapshot::read_all(std::size_t CapturedMemory::*place, std::size_t done_at) {
     for (std::size_t i = 0; i < handles_.size(); ++i)
         read(handles_[i], launch_.memories[i], reads_.file->data() + launch_.memories[i].*place);
     char one = 1;

@@ -24,16 +24,18 @@ public:
     Snapshot(const Snapshot&) = delete;
     Snapshot& operator=(const Snapshot&) = delete;
 
-    void read_inputs(std::span<const cl_event> awaited);
+    /// `gates` is the launch's own wait list. Every read waits for it too, since some drivers call off only the
+    /// commands that wait for a failed event directly.
+    void read_inputs(std::span<const cl_event> gates);
     void read_outputs(cl_event launch);
 
-    /// Of the last command so far; null before the first.
-    cl_event last_event() const { return reads_.events.empty() ? nullptr : reads_.events.back().get(); }
-    /// Another reference to last_event().
+    /// For the next command: the gates, and the last command so far.
+    std::vector<cl_event> wait_list() const;
+    /// Another reference to the event of the last read.
     Event share_last_event() const;
 
 private:
-    void read_all(std::span<const cl_event> awaited, std::size_t CapturedMemory::*place, std::size_t done_at);
+    void read_all(std::size_t CapturedMemory::*place, std::size_t done_at);
     void read(cl_mem handle, const CapturedMemory& memory, char* out);
     void read_buffer(cl_mem handle, std::size_t size, char* out);
     /// `command` takes the three last parameters of an enqueueing call.
@@ -44,7 +46,7 @@ private:
     std::vector<cl_mem> handles_;
     const CapturedLaunch& launch_;
     Reads reads_;
-    std::vector<cl_event> awaited_;
+    std::vector<cl_event> gates_;
 };
 
 } // namespace clport
