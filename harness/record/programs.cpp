@@ -120,26 +120,42 @@ cl_int note_outcome(const std::string& id, cl_int status) {
 
 using Notify = void(CL_CALLBACK*)(cl_program, void*);
 
+/// Calls `build` after `note`. A call that the driver turns down, as while kernels exist, leaves the last build in
+/// force.
+cl_int noted_build(cl_program program, const auto& note, const auto& build) {
+    ProgramState* const state = Programs::all().find(program);
+    CapturedProgram earlier;
+    attempt([&] {
+        earlier = state != nullptr ? state->built : earlier;
+        note();
+    });
+    const std::string id = program_id(program);
+    const cl_int status = build();
+    if (status == CL_INVALID_OPERATION && state != nullptr && !earlier.id.empty())
+        state->built = std::move(earlier);
+    return status == CL_INVALID_OPERATION ? status : note_outcome(id, status);
+}
+
 cl_int build_program(cl_program program, cl_uint count, const cl_device_id* devices, const char* options, Notify notify,
                      void* data) {
-    attempt([&] { note_build(program, count != 0 ? devices : nullptr, {.options = text_of(options)}, false); });
-    const std::string id = program_id(program);
-    return note_outcome(id, driver.clBuildProgram(program, count, devices, options, notify, data));
+    return noted_build(
+        program, [&] { note_build(program, count != 0 ? devices : nullptr, {.options = text_of(options)}, false); },
+        [&] { return driver.clBuildProgram(program, count, devices, options, notify, data); });
 }
 
 cl_int compile_program(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                        cl_uint header_count, const cl_program* headers, const char** names, Notify notify, void* data) {
-    attempt([&] {
+    const auto note = [&] {
         CapturedUnit unit{.options = text_of(options)};
         for (cl_uint i = 0; i < header_count && headers != nullptr && names != nullptr; ++i) {
             if (const ProgramState* header = Programs::all().find(headers[i]); header != nullptr && header->source)
                 unit.embedded.push_back({text_of(names[i]), *header->source});
         }
         note_build(program, count != 0 ? devices : nullptr, std::move(unit), true);
+    };
+    return noted_build(program, note, [&] {
+        return driver.clCompileProgram(program, count, devices, options, header_count, headers, names, notify, data);
     });
-    const std::string id = program_id(program);
-    return note_outcome(
-        id, driver.clCompileProgram(program, count, devices, options, header_count, headers, names, notify, data));
 }
 
 cl_program link_program(cl_context context, cl_uint count, const cl_device_id* devices, const char* options,

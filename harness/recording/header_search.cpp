@@ -145,11 +145,7 @@ void capture_headers(CapturedUnit& unit, const fs::path& folder) {
 }
 
 std::pair<std::string, std::string> defined_macro(std::string_view line) {
-    constexpr std::string_view directive = "define";
-    line = trim(line).starts_with('#') ? trim(trim(line).substr(1)) : "";
-    if (!line.starts_with(directive))
-        return {};
-    line = trim(line.substr(directive.size()));
+    line = directive_operand(line, "define");
     const auto end = std::find_if_not(line.begin(), line.end(), is_identifier_character);
     return {{line.begin(), end}, std::string(trim({end, line.end()}))};
 }

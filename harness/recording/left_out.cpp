@@ -44,7 +44,7 @@ Strings without_source(const std::vector<CapturedProgram>& programs, const std::
             add_once(notes, fmt::format("left out: {}, which was made from {}", program_title(program, launched),
                                         program.made_from));
     }
-    if (const CapturedProgram unseen; !kernels_of(unseen, launched).empty()) {
+    if (const CapturedProgram unseen{}; !kernels_of(unseen, launched).empty()) {
         notes.push_back(fmt::format("left out: {}, whose making the layer did not see, as with an extension's calls",
                                     program_title(unseen, launched)));
     }

@@ -2,7 +2,6 @@
 
 #include "recording/joining.hpp"
 #include "recording/left_out.hpp"
-#include "recording/replay.hpp"
 
 #include <fmt/format.h>
 
@@ -111,19 +110,29 @@ void Recording::replay(Destination& destination) {
                                          written.device.name));
     }
     for (const auto& [device, files] : files_by_device) {
-        for (const auto& [file, miss] : replay_cases(destination.folder(), files, *device)) {
-            const std::string name = fs::path(file).stem().stem().string();
-            if (!miss.gave_other_values) {
-                notes_.push_back(fmt::format("the launch {} does not pass on its own device: {}", name, miss.cause));
-                continue;
-            }
-            RecordedCase& content = std::ranges::find(cases_, file, &WrittenCase::file)->content;
-            content.skip = "it does not repeat on its own device, so it may race or read what was never set";
-            notes_.push_back(fmt::format("the launch {} is skipped: {}", name, content.skip));
-            destination.write(file, content.text());
+        std::map<std::string, Miss> misses;
+        try {
+            misses = replay_cases(destination.folder(), files, *device);
+        } catch (const InputError& refusal) {
+            // The recording stands, and so does the application's exit status.
+            notes_.push_back(fmt::format("no launch was tried again on {}: {}", device->name, refusal.what()));
         }
+        for (const auto& [file, miss] : misses)
+            note_miss(file, miss, destination);
     }
     write_project_file(destination);
+}
+
+void Recording::note_miss(const std::string& file, const Miss& miss, Destination& destination) {
+    const std::string name = fs::path(file).stem().stem().string();
+    if (!miss.gave_other_values) {
+        notes_.push_back(fmt::format("the launch {} does not pass on its own device: {}", name, miss.cause));
+        return;
+    }
+    RecordedCase& content = std::ranges::find(cases_, file, &WrittenCase::file)->content;
+    content.skip = "it does not repeat on its own device, so it may race or read what was never set";
+    notes_.push_back(fmt::format("the launch {} is skipped: {}", name, content.skip));
+    destination.write(file, content.text());
 }
 
 void Recording::write_project_file(Destination& destination) const {

@@ -2,6 +2,7 @@
 
 #include "recording/destination.hpp"
 #include "recording/inspector.hpp"
+#include "recording/replay.hpp"
 #include "recording/tally.hpp"
 
 namespace clport {
@@ -36,6 +37,7 @@ private:
 
     void add_program(const CapturedProgram& captured, const UserFiles& user_files);
     void write_case(const CapturedLaunch& launch, const NamedProgram& program, Destination& destination);
+    void note_miss(const std::string& file, const Miss& miss, Destination& destination);
     void write_project_file(Destination& destination) const;
 
     const Capture& capture_;

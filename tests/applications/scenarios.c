@@ -182,11 +182,27 @@ static void cancelled(void) {
     const size_t global = COUNT;
     cl_mem y = ramp(COUNT, 0, 0);
     cl_kernel kernel = scale(ramp(COUNT, 1, 0), y);
-    cl_command_queue own = new_queue(arguments[0] != NULL ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
-    OK(clEnqueueNDRangeKernel(own, kernel, 1, NULL, &global, NULL, 1, &gate, &ran));
+    OK(clEnqueueNDRangeKernel(new_queue(0), kernel, 1, NULL, &global, NULL, 1, &gate, &ran));
     OK(clSetUserEventStatus(gate, -1));
     printf("%d\n", clWaitForEvents(1, &ran));
     print_floats(y);
+}
+
+/// The driver turns the second build down, since the program has a kernel.
+static void rebuilt(void) {
+    cl_program program = built(from_source("kernel void k(global float* y) { y[get_global_id(0)] = N; }"), "-DN=1");
+    kernel_of(program, "k");
+    printf("%d\n", clBuildProgram(program, 0, NULL, "-DN=2", NULL, NULL));
+    run_k(program);
+}
+
+/// A program is known to its kernels alone, and one of them hands it back.
+static void handed_back(void) {
+    cl_program program = built(from_source("kernel void k(global float* y) { y[get_global_id(0)] = 1; }"), "");
+    cl_kernel kernel = kernel_of(program, "k");
+    OK(clReleaseProgram(program));
+    OK(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL));
+    run_k(program);
 }
 
 static void* work_alone(void* program) {
@@ -241,7 +257,7 @@ int main(int count, char** words) {
     } scenarios[] = {SCENARIO(plain),     SCENARIO(files),         SCENARIO(linked), SCENARIO(cached),
                      SCENARIO(views),     SCENARIO(host_memory),   SCENARIO(gated),  SCENARIO(never_released),
                      SCENARIO(threads),   SCENARIO(shared_memory), SCENARIO(crash),  SCENARIO(waits),
-                     SCENARIO(cancelled), SCENARIO(fitted),        SCENARIO(nothing)};
+                     SCENARIO(cancelled), SCENARIO(fitted),        SCENARIO(rebuilt), SCENARIO(handed_back), SCENARIO(nothing)};
     for (size_t i = 0; count > 1 && i < sizeof scenarios / sizeof scenarios[0]; ++i) {
         if (strcmp(words[1], scenarios[i].name) == 0) {
             arguments = words + 2;

@@ -140,3 +140,13 @@ def test_a_binary_is_traced_to_its_source_or_else_reported(clport, scenarios):
     assert done.status == 77
     assert "the program of scale, which was made from a binary" in done.err
     assert "own cache" in done.err
+
+
+def test_a_build_that_the_driver_turns_down_leaves_the_last_in_force(clport, scenarios):
+    done = record(clport, scenarios, "rebuilt", flags=QUICK)
+    assert (done.out, "did not build" in done.err) == ("-59\n1 1 1\n", False)
+    assert replay(clport) == {"k-1": "pass"}
+
+
+def test_launches_of_an_unknown_program_are_reported(clport, scenarios):
+    assert "left out: the program of k" in record(clport, scenarios, "handed_back", flags=QUICK).err
