@@ -4,6 +4,7 @@
 #include "support/text.hpp"
 
 #include <set>
+#include <vector>
 
 namespace clport {
 namespace {
@@ -19,9 +20,11 @@ std::vector<clang::QualType> stored_by(const clang::Stmt& node) {
         }
         return place->getType();
     };
-    if (const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(&node); binary && binary->isAssignmentOp())
+    if (const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(&node);
+        binary != nullptr && binary->isAssignmentOp())
         return {whole(binary->getLHS())};
-    if (const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(&node); unary && unary->isIncrementDecrementOp())
+    if (const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(&node);
+        unary != nullptr && unary->isIncrementDecrementOp())
         return {whole(unary->getSubExpr())};
     std::vector<clang::QualType> types;
     const auto* call = llvm::dyn_cast<clang::CallExpr>(&node);

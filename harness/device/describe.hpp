@@ -11,7 +11,4 @@ std::vector<Device> describe_devices(const std::string& library);
 /// The path of the ICD loader in this process.
 std::string loader_path();
 
-/// `device.target`, corrected by what the device's compiler really defines. Throws if it cannot build at all.
-Target probe_language(const Device& device);
-
 } // namespace clport

@@ -1,5 +1,6 @@
 #include "device/build.hpp"
 #include "device/describe.hpp"
+#include "device/language_probe.hpp"
 #include "device/run/run.hpp"
 #include "model/json.hpp"
 #include "workers/serve.hpp"

@@ -136,7 +136,9 @@ Diagnosis diagnose(Settings settings) {
     std::vector<Observation>& observations = diagnosis.observations;
     append(observations, of_drivers);
     observe_unregistered_nvidia(drivers, bench, observations);
-    if (found.devices.empty())
+    if (found.devices.empty() && !settings.device_selectors.empty())
+        observations.push_back({"Devices", false, "none that --device selects", "leave it out, to see all there are"});
+    else if (found.devices.empty())
         observations.push_back({"Devices", false, "none", "install pocl-opencl-icd, which needs no GPU"});
     observations.push_back(observe_analyzer(bench));
     observations.push_back(observe_python("jinja2", "reports"));

@@ -1,9 +1,11 @@
 import json
 import platform
 import re
+import subprocess
 
 import pytest
 
+from harness import BUILD
 from kernels import CLEAN, TWICE_CASE
 
 
@@ -128,3 +130,8 @@ def test_a_crash_in_a_launch_says_what_kind_it_is(clport, pocl, body, cause):
     check = clport("run", "--device", pocl).check()
     assert check["status"] == "crash"
     assert re.search(cause, check["reason"])
+
+
+def test_the_device_worker_loads_no_cxx_library():
+    """Intel's CPU driver needs a newer one than the system may have, and cannot load beside it."""
+    assert "libstdc++" not in subprocess.check_output(["ldd", BUILD / "libexec/clport/clport-device"], text=True)

@@ -43,7 +43,7 @@ std::uintptr_t module_of(const void* address) {
 std::uint64_t call_site() {
     const std::uintptr_t program = module_of(reinterpret_cast<void*>(getauxval(AT_ENTRY)));
     std::array<void*, 64> frames{};
-    const int count = backtrace(frames.data(), frames.size());
+    const int count = backtrace(frames.data(), static_cast<int>(frames.size()));
     std::uint64_t site = 0;
     for (int i = 0; i < count; ++i) {
         if (module_of(frames[i]) == program)
@@ -76,7 +76,7 @@ bool must_fail(const std::string& call, cl_uint query = 0) {
 template <class... Arguments>
 cl_uint query_in(const std::string& call, const std::tuple<Arguments...>& arguments) {
     if constexpr (sizeof...(Arguments) >= 5) {
-        const auto name = std::get<sizeof...(Arguments) - 4>(arguments);
+        [[maybe_unused]] const auto name = std::get<sizeof...(Arguments) - 4>(arguments);
         if constexpr (std::is_same_v<decltype(name), const cl_uint>)
             return call.ends_with("Info") ? name : 0;
     }
