@@ -87,8 +87,8 @@ function(clport_add_tests)
   _clport_append_quoted(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ClportDiscover.cmake")
   string(APPEND script ")\n_clport_discover(")
   _clport_append_quoted(script "${arg_NAME}" "$<TARGET_FILE:clport::clport>" "${CMAKE_COMMAND}"
-                        "${CMAKE_CURRENT_SOURCE_DIR}" "${state}" "${subjects}" "${selection}" "${verdict}"
-                        "${selectors}" "${arg_OPTIONAL}" "${arg_REPORT}")
+                        "${CMAKE_CURRENT_SOURCE_DIR}" "${state}" "${subjects}" "${verdict}" "${selectors}"
+                        "${arg_OPTIONAL}" "${arg_REPORT}" "${selection}")
   file(GENERATE OUTPUT "${state}.cmake" CONTENT "${script})\n")
   set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${state}.cmake")
   cmake_language(DEFER CALL enable_testing)

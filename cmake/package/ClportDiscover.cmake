@@ -144,15 +144,16 @@ function(_clport_offer_discovery)
   endif()
 endfunction()
 
-# `subjects`, `selection` and `verdict` are arguments for clport, as CMake code.
-function(_clport_discover suite program_file cmake folder state subjects selection verdict selectors optional report)
+# `subjects`, `verdict` and what follows `report` are arguments for clport, as CMake code; the last only choose the
+# tests. Build folders keep calls to this function across upgrades, so a new parameter must be optional.
+function(_clport_discover suite program_file cmake folder state subjects verdict selectors optional report)
   set(program "")
   _clport_append_quoted(program "${program_file}")
   set(devices "")
   foreach(selector IN LISTS selectors)
     _clport_append_quoted(devices --device "${selector}")
   endforeach()
-  cmake_language(EVAL CODE "execute_process(COMMAND${program} list --json${subjects}${selection}${devices}
+  cmake_language(EVAL CODE "execute_process(COMMAND${program} list --json${subjects}${ARGN}${devices}
     WORKING_DIRECTORY \"\${folder}\" RESULT_VARIABLE status OUTPUT_VARIABLE listing ERROR_VARIABLE complaint)")
   _clport_group_checks(listing)
 
