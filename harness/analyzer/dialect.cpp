@@ -50,7 +50,7 @@ bool is_name(const std::string& text) {
 }
 
 /// The extensions and features that are on, each of which is also a macro.
-std::set<std::string> abilities(const Compilation& compilation) {
+std::set<std::string> abilities(const Compilation& compilation, int version) {
     Strings candidates = compilation.target.extensions.value_or(standard_extensions);
     for (const std::string& requirement : compilation.requirements)
         append(candidates, split(requirement, '|'));
@@ -65,7 +65,7 @@ std::set<std::string> abilities(const Compilation& compilation) {
         if (on.contains(feature) || on.contains(extension))
             on.insert({feature, extension});
     }
-    if (language_version(compilation) < 300) {
+    if (version < 300) {
         std::erase_if(on, [](const std::string& name) { return name.starts_with("__opencl_c_"); });
         return on;
     }
@@ -148,7 +148,7 @@ struct Needs {
 
 ParseInput program_input(const Compilation& compilation, const Needs& needs) {
     const int version = language_version(compilation) != 0 ? language_version(compilation) : 300;
-    const std::set<std::string> on = abilities(compilation);
+    const std::set<std::string> on = abilities(compilation, version);
     ParseInput input;
     input.arguments = {"-x",
                        "cl",
