@@ -108,6 +108,10 @@ private:
         // Real sizes are multiples of 64, and their first digits hardly ever are.
         if (number && ends_in_number && find(key)->may_be_cut && *number % 64 != 0)
             return std::nullopt;
+        // Such as 49,152 or 1.5 GB, whose first digits are not the size.
+        const std::size_t end = value.find_first_not_of("0123456789");
+        if (!ends_in_number && contains(".,'", value.substr(end, 1)) && leading_number(value.substr(end + 1)))
+            return std::nullopt;
         // Tools that imitate clinfo --raw give sizes with a unit.
         const Strings parts = words(lower(value));
         const std::string unit = parts.size() > 1 ? parts[1] : "";
@@ -126,19 +130,23 @@ private:
             if (name.starts_with("cl") && seen.insert(name).second)
                 names.push_back(name);
         }
-        return field->may_be_cut && !looks_whole(names) ? std::nullopt : std::optional(names);
+        return looks_whole(names, field->may_be_cut) ? std::optional(names) : std::nullopt;
     }
 
-    bool looks_whole(const Strings& names) const {
-        Strings promised = required_extensions;
-        append(promised, identifiers(text(Key::half_support) + text(Key::double_support)));
+    /// A pager or an editor may cut a list and still end its line. Some drivers lack even the required extensions, so
+    /// that is a sign only at the very end of the text.
+    bool looks_whole(const Strings& names, bool is_at_end) const {
+        Strings promised = identifiers(text(Key::half_support) + " " + text(Key::double_support));
+        if (is_at_end)
+            append(promised, required_extensions);
         const auto is_missing = [&](const std::string& name) {
             return name.starts_with("cl_") && !contains(names, name);
         };
         const auto was_cut = [&](const std::string& name) {
-            return name != names.back() && name.starts_with(names.back());
+            return !names.empty() && name != names.back() && name.starts_with(names.back());
         };
-        return std::ranges::none_of(promised, is_missing) && std::ranges::none_of(optional_extensions, was_cut);
+        return std::ranges::none_of(promised, is_missing) && std::ranges::none_of(optional_extensions, was_cut) &&
+               std::ranges::none_of(required_extensions, was_cut);
     }
 
     /// The list spans lines, so it is whole only if a field that clinfo prints after it is there too.

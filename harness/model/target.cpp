@@ -39,17 +39,20 @@ std::optional<bool> has_feature(const Target& target, std::string_view name) {
         return target.images;
     if (listed(target.features, name) == true)
         return true;
+    // Doubles need 64-bit integers in any profile.
     if (name == "__opencl_c_int64")
-        return target.profile != "embedded" ? true : listed(target.extensions, "cles_khr_int64");
+        return target.profile != "embedded" || listed(target.extensions, "cl_khr_fp64") == true
+                   ? true
+                   : listed(target.extensions, "cles_khr_int64");
     for (const auto& [feature, extension] : synonyms) {
         if (name == feature)
             return listed(target.extensions, extension);
     }
     if (!name.starts_with("__opencl_c_"))
         return listed(target.extensions, name);
-    if (target.c_version == "2.0")
-        return contains(core_in_2_0, name);
-    return target.c_version && *target.c_version < "2.0" && target.other_c_versions.empty()
+    if (target.c_version == "2.0" && contains(core_in_2_0, name))
+        return true;
+    return target.c_version && *target.c_version < "3.0" && target.other_c_versions.empty()
                ? false
                : listed(target.features, name);
 }

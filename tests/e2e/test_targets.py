@@ -183,6 +183,8 @@ def test_a_dump_cut_at_any_number_gives_right_values_or_none(clport, paste):
         PLAIN_DEVICE[: PLAIN_DEVICE.index("  Device Extensions")],
         PLAIN_DEVICE[: PLAIN_DEVICE.rindex("64")],
         PLAIN_DEVICE[: PLAIN_DEVICE.rindex(" cl_khr_fp64")],
+        PLAIN_DEVICE[: PLAIN_DEVICE.rindex(" cl_khr_fp64")] + "\n```\n",
+        PLAIN_DEVICE.replace("(cl_khr_fp64)", "(core)")[: -len("64\n")] + "\n",
         PLAIN_DEVICE.replace(EXTENSIONS, ""),
         PLAIN_DEVICE.replace("cl_khr_int64_base_atomics", "[...]"),
         PLAIN_DEVICE.replace(EXTENSIONS, "<printDeviceInfo:9: get CL_DEVICE_EXTENSIONS : error -30>"),
@@ -192,6 +194,25 @@ def test_unknown_extensions_blame_no_program(clport, text):
     assert read(clport, text)[0]["extensions"] is None
     clport.write("k.cl", "__kernel void k(__global double *x) { x[0] *= 0.5; }\n")
     assert clport("lint", "--target", "dump.txt", "k.cl").status == 0
+
+
+@pytest.mark.parametrize("size", ["16,384", "16.384", "1.5 MB"])
+def test_a_size_with_a_separator_is_unknown(clport, size):
+    assert read(clport, RAW.replace("16384", size))[0]["local_mem_size"] is None
+
+
+@pytest.mark.parametrize(
+    ("keys", "feature"),
+    [
+        ('profile = "embedded"\nextensions = ["cl_khr_fp64"]', "__opencl_c_int64"),
+        ('c_version = "2.0"\nother_c_versions = ["3.0"]', "__opencl_c_integer_dot_product_input_4x8bit"),
+    ],
+)
+def test_a_feature_that_a_device_may_have_skips_nothing(clport, keys, feature):
+    clport.write("t.toml", keys)
+    clport.write("k.cl", "__kernel void k(__global int *x) { x[0] = 1; }\n")
+    clport.write("clport.toml", f'targets = ["t.toml"]\n[[program]]\nsources = ["k.cl"]\nrequires = ["{feature}"]\n')
+    assert clport("lint").check()["status"] == "pass"
 
 
 def test_a_known_lack_does(clport):
