@@ -1,8 +1,35 @@
 #include "analyzer/flow/addresses.hpp"
 
+#include <llvm/ADT/SetVector.h>
+
 namespace clport::flow {
 
 using namespace clang;
+
+namespace {
+
+/// What some pointers may be copies of, through choices and variables, as when two buffers swap places.
+std::vector<const Expr*> origins_of(llvm::ArrayRef<const Expr*> pointers, const Body& body) {
+    std::vector<const Expr*> origins;
+    llvm::SetVector<const Expr*> found(pointers.begin(), pointers.end());
+    for (std::size_t next = 0; next < found.size(); ++next) {
+        const Expr* pointer = found[next]->IgnoreParenLValueCasts();
+        const VarDecl* variable = isa<DeclRefExpr>(pointer) ? variable_of(pointer) : nullptr;
+        const Definitions definitions = body.definitions.lookup(variable);
+        if (const auto* choice = dyn_cast<ConditionalOperator>(pointer)) {
+            found.insert(choice->getTrueExpr());
+            found.insert(choice->getFalseExpr());
+        } else if (variable != nullptr && variable->getType()->isPointerType() && !isa<ParmVarDecl>(variable) &&
+                   variable->hasLocalStorage() && definitions.updates.empty() && !definitions.is_address_taken) {
+            found.insert(definitions.values.begin(), definitions.values.end());
+        } else {
+            origins.push_back(found[next]);
+        }
+    }
+    return origins;
+}
+
+} // namespace
 
 Bytes byte_range(std::int64_t offset, std::int64_t size) {
     const auto last = static_cast<std::int64_t>(Bytes().size()) - 1;
@@ -16,8 +43,15 @@ Bytes Address::bytes(std::int64_t size) const {
     return range ? byte_range(range->first, range->second - range->first + size) : within;
 }
 
-Addresses::Addresses(Functions& functions, const FunctionDecl& function, CallChain chain)
-    : functions_(functions), function_(function), body_(functions.body(function)), chain_(chain) {}
+Addresses::Addresses(Functions& functions, const FunctionDecl& function, CallChain chain, Several several)
+    : functions_(functions), function_(function), body_(functions.body(function)), chain_(chain), several_(several) {}
+
+Addresses Addresses::at(const Stmt& statement) const {
+    Addresses guarded = *this;
+    guarded.statement_ = &statement;
+    guarded.tested_ = std::make_shared<const Tested>(functions_.guards(function_).tested_at(statement));
+    return guarded;
+}
 
 template <class Question>
 auto Addresses::follow(Question question) -> std::optional<decltype(question())> {
@@ -33,7 +67,8 @@ auto Addresses::follow(Question question) -> std::optional<decltype(question())>
 
 template <class Question>
 auto Addresses::ask_caller(const ParmVarDecl& parameter, Question question) {
-    Addresses caller(functions_, *chain_.front().caller, chain_.drop_front());
+    const Addresses anywhere(functions_, *chain_.front().caller, chain_.drop_front(), several_);
+    Addresses caller = statement_ != nullptr ? anywhere.at(*chain_.front().call) : anywhere;
     auto answer = (caller.*question)(*chain_.front().call->getArg(parameter.getFunctionScopeIndex()));
     met_parameter_ |= caller.met_parameter_;
     return answer;
@@ -114,16 +149,39 @@ std::optional<Address> Addresses::of_parameter(const ParmVarDecl& parameter) {
     return Address{{&parameter, true}, {}, parameter.getType()->getPointeeType()};
 }
 
+std::optional<Address> Addresses::of_several(llvm::ArrayRef<const Expr*> pointers) {
+    if (several_ == Several::nothing)
+        return std::nullopt;
+    const ASTContext& ast = functions_.ast();
+    const auto size = [&](const Address& address) { return size_of(address.storage.variable->getType(), ast); };
+    const auto traits = [&](const Address& address) {
+        return std::tuple(address.offset.constant(), ast.getDeclAlign(address.storage.variable), address.cast,
+                          ast.getBaseElementType(address.declared).getCanonicalType());
+    };
+    std::optional<Address> roomiest;
+    for (const Expr* origin : origins_of(pointers, body_)) {
+        const auto address = follow([&] { return of_pointer(*origin); }).value_or(std::nullopt);
+        if (!address || address->storage.is_pointee || !address->offset.constant() || size(*address) == 0 ||
+            (roomiest && traits(*address) != traits(*roomiest)))
+            return std::nullopt;
+        if (!roomiest || size(*address) > size(*roomiest))
+            roomiest = address;
+    }
+    return roomiest;
+}
+
 std::optional<Address> Addresses::of_pointer_variable(const VarDecl& variable) {
     static const Definitions none;
     const auto found = body_.definitions.find(&variable);
     const auto& [values, updates, is_address_taken] = found != body_.definitions.end() ? found->second : none;
     const auto* parameter = dyn_cast<ParmVarDecl>(&variable);
-    if (is_address_taken || values.size() != (parameter != nullptr ? 0U : 1U))
+    if (is_address_taken || (parameter != nullptr) != values.empty())
         return std::nullopt;
-    const Expr* value = parameter != nullptr ? nullptr : values.front();
-    auto address =
-        value == nullptr ? of_parameter(*parameter) : follow([&] { return of_pointer(*value); }).value_or(std::nullopt);
+    const llvm::ArrayRef<const Expr*> pointers = values;
+    const auto of_values = [&] { return pointers.size() == 1 ? of_pointer(*pointers.front()) : of_several(pointers); };
+    auto address = parameter != nullptr ? of_parameter(*parameter) : follow(of_values).value_or(std::nullopt);
+    if (address && pointers.size() == 1 && !is_set_on_the_way(variable, *pointers.front()))
+        address->offset = address->offset.without_bounds(true);
     if (!address)
         return address;
     const std::int64_t size = size_of(variable.getType()->getPointeeType(), functions_.ast());
@@ -145,6 +203,8 @@ std::optional<Address> Addresses::of_pointer(const Expr& pointer) {
         const VarDecl* variable = unary->isIncrementDecrementOp() ? variable_of(unary->getSubExpr()) : nullptr;
         return variable != nullptr ? of_pointer_variable(*variable) : std::nullopt;
     }
+    if (isa<ConditionalOperator>(bare))
+        return of_several({bare});
     const auto* sum = dyn_cast<BinaryOperator>(bare);
     if (sum == nullptr || !sum->isAdditiveOp())
         return std::nullopt;
@@ -167,19 +227,26 @@ std::optional<std::pair<Address, std::int64_t>> Addresses::of_access(const Expr&
 }
 
 Linear Addresses::guarded(const Linear& value, const void* source) const {
-    if (!body_.tested.contains(source))
+    if (tested_ == nullptr || !tested_->all.contains(source))
         return value;
-    return value.constant() ? Linear::unknown() : value.without_bounds(body_.filtered.contains(source));
+    return value.constant() ? Linear::unknown() : value.without_bounds(tested_->filtered.contains(source));
+}
+
+bool Addresses::is_set_on_the_way(const VarDecl& variable, const Expr& value) const {
+    return statement_ == nullptr || &value == variable.getInit() ||
+           functions_.guards(function_).encloses(value, *statement_);
 }
 
 Linear Addresses::of_variable(const DeclRefExpr& reference, const VarDecl& variable) {
     if (const auto found = body_.counters.find(&reference); found != body_.counters.end()) {
         const auto& [loop, first, step, count] = found->second;
         const Linear steps = count > 1 ? Linear(Linear::Term{loop, 1, true, count}) * step : Linear();
-        return guarded(Linear(first) + steps, &variable);
+        return guarded(Linear(first) + steps, loop);
     }
-    if (const Expr* value = body_.only_value(variable))
-        return guarded(follow([&] { return of_integer(*value); }).value_or(Linear::unknown()), &variable);
+    if (const Expr* value = body_.only_value(variable)) {
+        const Linear found = follow([&] { return of_integer(*value); }).value_or(Linear::unknown());
+        return guarded(is_set_on_the_way(variable, *value) ? found : found.without_bounds(true), &variable);
+    }
     if (!body_.keeps_argument(variable)) {
         const auto constant =
             variable.hasGlobalStorage() ? constant_integer(reference, functions_.ast()) : std::nullopt;
@@ -230,6 +297,8 @@ Linear Addresses::of_integer(const Expr& integer) {
             return of_integer(*conversion->getSubExpr());
     } else if (const auto* binary = dyn_cast<BinaryOperator>(bare)) {
         return of_operator(*binary);
+    } else if (const auto* step = dyn_cast<UnaryOperator>(bare); step != nullptr && step->isIncrementDecrementOp()) {
+        return of_integer(*step->getSubExpr()) + Linear(step->isPostfix() ? 0 : step->isIncrementOp() ? 1 : -1);
     } else if (const auto* call = dyn_cast<CallExpr>(bare)) {
         const Builtin kind = builtin_kind(*call);
         return kind == Builtin::local_id || kind == Builtin::global_id ? of_id(*call) : Linear::unknown();

@@ -40,11 +40,22 @@ struct Address {
 /// The calls that led to a function, innermost first.
 using CallChain = llvm::ArrayRef<CallSite>;
 
+/// What a pointer with several values points to.
+enum class Several {
+    nothing,
+    /// The largest of the variables, where they differ in nothing but size. A fault there is one in all.
+    roomiest,
+};
+
 /// Answers for one function when it is called through `chain`. A parameter that the chain does not explain is a
-/// Storage of its own. A variable with several values has no address.
+/// Storage of its own. Conditions are ignored, so an offset may have values that never occur, until `at` is asked.
 class Addresses {
 public:
-    Addresses(Functions& functions, const clang::FunctionDecl& function, CallChain chain = {});
+    Addresses(Functions& functions, const clang::FunctionDecl& function, CallChain chain = {},
+              Several several = Several::nothing);
+
+    /// The same for one statement, without the values that the conditions before it and before the calls may rule out.
+    Addresses at(const clang::Stmt& statement) const;
 
     std::optional<Address> of_lvalue(const clang::Expr& lvalue);
     std::optional<Address> of_pointer(const clang::Expr& pointer);
@@ -58,6 +69,7 @@ public:
 
 private:
     std::optional<Address> of_parameter(const clang::ParmVarDecl& parameter);
+    std::optional<Address> of_several(llvm::ArrayRef<const clang::Expr*> pointers);
     std::optional<Address> of_cast(const clang::CastExpr& cast);
     std::optional<Address> of_member(const clang::MemberExpr& member);
     std::optional<Address> moved(const clang::Expr& pointer, const Linear& elements);
@@ -65,6 +77,8 @@ private:
     Linear of_operator(const clang::BinaryOperator& binary);
     Linear of_id(const clang::CallExpr& call);
     Linear guarded(const Linear& value, const void* source) const;
+    /// Whether the statement sees every value of a variable's one assignment, and not just the last that was made.
+    bool is_set_on_the_way(const clang::VarDecl& variable, const clang::Expr& value) const;
     template <class Question>
     auto ask_caller(const clang::ParmVarDecl& parameter, Question question);
     template <class Question>
@@ -74,6 +88,10 @@ private:
     const clang::FunctionDecl& function_;
     const Body& body_;
     CallChain chain_;
+    Several several_;
+    /// Null unless set by `at`.
+    const clang::Stmt* statement_ = nullptr;
+    std::shared_ptr<const Tested> tested_;
     /// Bounds the definitions that one question follows, which may form a circle.
     int depth_ = 0;
     int followed_ = 0;

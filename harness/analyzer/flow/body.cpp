@@ -1,10 +1,12 @@
 #include "analyzer/flow/body.hpp"
 
+#include "analyzer/flow/counters.hpp"
+
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace clport::flow {
 
 using namespace clang;
-
-const char any_id = 0;
 
 namespace {
 
@@ -16,112 +18,134 @@ bool is_same(const Expr& left, const Expr& right, const ASTContext& ast) {
     return first == second;
 }
 
-bool may_end_early(const Stmt& body, const VarDecl& counter) {
-    bool found = false;
-    for_each_node(body, [&](const Stmt& node) {
-        const auto* unary = dyn_cast<UnaryOperator>(&node);
-        const bool takes_address = unary != nullptr && unary->getOpcode() == UO_AddrOf;
-        found |= isa<BreakStmt, ReturnStmt, GotoStmt>(node) ||
-                 variable_of(takes_address ? unary->getSubExpr() : changed_by(node)) == &counter;
-    });
-    return found;
-}
-
-std::optional<Counter> counter_of(const ForStmt& loop, const VarDecl& variable, const ASTContext& ast) {
-    const auto* test =
-        dyn_cast_or_null<BinaryOperator>(loop.getCond() != nullptr ? loop.getCond()->IgnoreParens() : nullptr);
-    const Expr* start = first_value(loop, variable);
-    if (test == nullptr || !test->isRelationalOp() || variable_of(test->getLHS()) != &variable || start == nullptr)
-        return std::nullopt;
-    const auto first = constant_integer(*start, ast);
-    const auto bound = constant_integer(*test->getRHS(), ast);
-    const auto step = constant_step(*loop.getInc(), ast);
-    const bool rises = test->getOpcode() == BO_LT || test->getOpcode() == BO_LE;
-    const auto is_small = [](std::optional<std::int64_t> value) { return value && *value == std::int32_t(*value); };
-    if (!is_small(first) || !is_small(bound) || !is_small(step) || *step == 0 || rises != (*step > 0) ||
-        may_end_early(*loop.getBody(), variable))
-        return std::nullopt;
-    const bool is_strict = test->getOpcode() == BO_LT || test->getOpcode() == BO_GT;
-    const std::int64_t span = (rises ? *bound - *first : *first - *bound) - (is_strict ? 1 : 0);
-    return span < 0 ? std::nullopt : std::optional(Counter{&loop, *first, *step, span / std::abs(*step) + 1});
-}
-
 class Survey {
 public:
-    explicit Survey(const ASTContext& ast) : ast_(ast) {}
-
     Body of(const FunctionDecl& function) && {
         visit(function.getBody());
-        for (const Expr* condition : conditions_)
-            mark_tested(*condition, false);
-        body_.branches_on_parameter = llvm::any_of(
-            function.parameters(), [&](const ParmVarDecl* parameter) { return body_.tested.contains(parameter); });
-        for (const Expr* condition : loop_conditions_)
-            mark_tested(*condition, false);
+        find_counters(timeline_, function.getASTContext(), body_);
         return std::move(body_);
     }
 
 private:
+    using Kind = Timeline::Event::Kind;
+
     void visit(const Stmt* statement) {
-        if (statement == nullptr || isa<UnaryExprOrTypeTraitExpr>(statement))
+        if (statement == nullptr)
             return;
-        if (const auto* loop = dyn_cast<ForStmt>(statement)) {
-            visit_loop(*loop);
-            return;
+        if (const auto* reference = dyn_cast<DeclRefExpr>(statement)) {
+            note_reference(*reference);
+        } else if (!isa<UnaryExprOrTypeTraitExpr>(statement) && !visit_control(*statement)) {
+            note_use(*statement);
+            for (const Stmt* child : statement->children())
+                visit(child);
+            note_change(*statement);
         }
-        note_change(*statement);
-        note_use(*statement);
-        note_condition(*statement);
-        for (const Stmt* child : statement->children())
-            visit(child);
     }
 
-    void visit_loop(const ForStmt& loop) {
-        visit(loop.getInit());
-        visit(loop.getCond());
-        visit(loop.getInc());
-        const VarDecl* variable = loop.getInc() != nullptr ? variable_of(changed_by(*loop.getInc())) : nullptr;
-        const auto counter = variable != nullptr ? counter_of(loop, *variable, ast_) : std::nullopt;
-        if (counter)
-            running_[variable] = *counter;
-        else if (loop.getCond() != nullptr)
-            loop_conditions_.push_back(loop.getCond());
-        visit(loop.getBody());
-        running_.erase(variable);
+    /// Whether it was a branch or a loop.
+    bool visit_control(const Stmt& statement) {
+        if (const auto* logic = dyn_cast<BinaryOperator>(&statement); logic != nullptr && logic->isLogicalOp()) {
+            visit_branch(logic->getLHS(), {logic->getRHS()});
+        } else if (const auto* choice = dyn_cast<ConditionalOperator>(&statement)) {
+            visit_branch(choice->getCond(), {choice->getTrueExpr(), choice->getFalseExpr()});
+        } else if (const auto* fallback = dyn_cast<BinaryConditionalOperator>(&statement)) {
+            visit_branch(fallback->getCommon(), {fallback->getFalseExpr()});
+        } else if (const auto* branch = dyn_cast<IfStmt>(&statement)) {
+            visit_branch(branch->getCond(), {branch->getThen(), branch->getElse()});
+        } else if (const auto* cases = dyn_cast<SwitchStmt>(&statement)) {
+            const llvm::SaveAndRestore<const Stmt*> inside(breakable_, cases);
+            visit_branch(cases->getCond(), {cases->getBody()});
+        } else if (const auto* counted = dyn_cast<ForStmt>(&statement)) {
+            visit(counted->getInit());
+            visit_loop(statement, counted->getCond(), counted->getBody(), counted->getInc());
+        } else if (const auto* tested_first = dyn_cast<WhileStmt>(&statement)) {
+            visit_loop(statement, tested_first->getCond(), tested_first->getBody(), nullptr);
+        } else if (const auto* tested_last = dyn_cast<DoStmt>(&statement)) {
+            visit_loop(statement, tested_last->getCond(), tested_last->getBody(), nullptr);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    void visit_condition(const Expr* condition) {
+        const llvm::SaveAndRestore<bool> inside(in_condition_, true);
+        visit(condition);
+    }
+
+    void visit_branch(const Expr* condition, std::initializer_list<const Stmt*> sides) {
+        visit_condition(condition);
+        for (const Stmt* side : sides) {
+            const llvm::SaveAndRestore<int> inside(region_, ++regions_);
+            visit(side);
+        }
+    }
+
+    void visit_loop(const Stmt& statement, const Expr* condition, const Stmt* body, const Expr* step) {
+        Timeline::Loop loop{&statement, condition, region_, ++regions_, timeline_.events.size()};
+        const llvm::SaveAndRestore<int> region(region_, loop.region);
+        const llvm::SaveAndRestore<const Stmt*> breakable(breakable_, &statement);
+        const llvm::SaveAndRestore<const Stmt*> innermost(loop_, &statement);
+        const bool is_tested_last = isa<DoStmt>(statement);
+        visit_condition(is_tested_last ? nullptr : condition);
+        visit(body);
+        loop.tail = timeline_.events.size();
+        visit(step);
+        visit_condition(is_tested_last ? condition : nullptr);
+        loop.end = timeline_.events.size();
+        timeline_.loops.push_back(loop);
+    }
+
+    void note(Kind kind, const Stmt* statement, const VarDecl* variable = nullptr) {
+        if (variable == nullptr || variable->getType()->isIntegerType())
+            timeline_.events.push_back({kind, variable, statement, region_});
+    }
+
+    void note_reference(const DeclRefExpr& reference) {
+        const auto* variable = dyn_cast<VarDecl>(reference.getDecl());
+        body_.tests_parameter |= in_condition_ && isa<ParmVarDecl>(reference.getDecl());
+        if (variable != nullptr && loop_ != nullptr)
+            note(Kind::reference, &reference, variable);
+    }
+
+    void note_declarations(const DeclStmt& declarations) {
+        for (const Decl* declaration : declarations.decls()) {
+            const auto* variable = dyn_cast<VarDecl>(declaration);
+            if (variable == nullptr)
+                continue;
+            note(Kind::declaration, variable->getInit(), variable);
+            if (variable->hasInit())
+                body_.definitions[variable].values.push_back(variable->getInit());
+            else
+                body_.bare_variables.push_back(variable);
+        }
     }
 
     void note_change(const Stmt& statement) {
         if (const auto* declarations = dyn_cast<DeclStmt>(&statement)) {
-            for (const Decl* declaration : declarations->decls()) {
-                const auto* variable = dyn_cast<VarDecl>(declaration);
-                if (variable != nullptr && variable->hasInit())
-                    body_.definitions[variable].values.push_back(variable->getInit());
-                else if (variable != nullptr)
-                    body_.bare_variables.push_back(variable);
-            }
-        } else if (const Expr* changed = changed_by(statement)) {
+            note_declarations(*declarations);
+        } else if (const VarDecl* changed = variable_of(changed_by(statement))) {
+            note(Kind::change, &statement, changed);
             const auto* binary = dyn_cast<BinaryOperator>(&statement);
-            if (const VarDecl* variable = variable_of(changed); variable == nullptr)
-                body_.accesses.push_back({changed, true});
-            else if (binary != nullptr && binary->getOpcode() == BO_Assign)
-                body_.definitions[variable].values.push_back(binary->getRHS());
+            if (binary != nullptr && binary->getOpcode() == BO_Assign)
+                body_.definitions[changed].values.push_back(binary->getRHS());
             else
-                body_.definitions[variable].updates.push_back(cast<Expr>(&statement));
+                body_.definitions[changed].updates.push_back(cast<Expr>(&statement));
         } else if (const auto* unary = dyn_cast<UnaryOperator>(&statement)) {
-            if (const VarDecl* variable = variable_of(unary->getSubExpr());
-                variable != nullptr && unary->getOpcode() == UO_AddrOf)
+            if (const VarDecl* variable = unary->getOpcode() == UO_AddrOf ? variable_of(unary->getSubExpr()) : nullptr)
                 body_.definitions[variable].is_address_taken = true;
         } else if (const auto* assembly = dyn_cast<AsmStmt>(&statement)) {
             for (const Expr* output : assembly->outputs())
                 body_.definitions[variable_of(output)].is_address_taken = true;
+        } else if (isa<ReturnStmt, GotoStmt, BreakStmt>(statement)) {
+            note(Kind::leave, isa<BreakStmt>(statement) ? breakable_ : nullptr);
+        } else if (isa<ContinueStmt>(statement)) {
+            note(Kind::skip, loop_);
         }
     }
 
     void note_use(const Stmt& statement) {
-        if (const auto* reference = dyn_cast<DeclRefExpr>(&statement)) {
-            if (const auto found = running_.find(reference->getDecl()); found != running_.end())
-                body_.counters[reference] = found->second;
-        } else if (const auto* conversion = dyn_cast<CastExpr>(&statement)) {
+        if (const auto* conversion = dyn_cast<CastExpr>(&statement)) {
             const Expr* operand = conversion->getSubExpr()->IgnoreParens();
             if (conversion->getCastKind() == CK_LValueToRValue && !isa<DeclRefExpr>(operand))
                 body_.accesses.push_back({operand, false});
@@ -132,49 +156,22 @@ private:
             body_.calls.push_back(call);
             if (const auto transfer = vector_transfer(*call))
                 body_.accesses.push_back({call, transfer->is_store});
+        } else if (const Expr* changed = changed_by(statement); changed != nullptr && !isa<DeclRefExpr>(changed)) {
+            body_.accesses.push_back({changed, true});
+        } else if (isa<LabelStmt, SwitchCase>(statement)) {
+            note(Kind::label, isa<SwitchCase>(statement) ? breakable_ : nullptr);
         }
         body_.has_blocks |= isa<BlockExpr>(statement);
     }
 
-    void note_condition(const Stmt& statement) {
-        if (const auto* branch = dyn_cast<IfStmt>(&statement))
-            conditions_.push_back(branch->getCond());
-        else if (const auto* choice = dyn_cast<AbstractConditionalOperator>(&statement))
-            conditions_.push_back(choice->getCond());
-        else if (const auto* cases = dyn_cast<SwitchStmt>(&statement))
-            conditions_.push_back(cases->getCond());
-        else if (const auto* loop = dyn_cast<WhileStmt>(&statement))
-            loop_conditions_.push_back(loop->getCond());
-        else if (const auto* logic = dyn_cast<BinaryOperator>(&statement); logic != nullptr && logic->isLogicalOp())
-            conditions_.push_back(logic->getLHS());
-    }
-
-    void mark_tested(const Stmt& part, bool filters) {
-        const auto mark = [&](const void* what) {
-            const bool is_new = body_.tested.insert(what).second;
-            return (filters && body_.filtered.insert(what).second) || is_new;
-        };
-
-        if (const auto* binary = dyn_cast<BinaryOperator>(&part))
-            filters |= binary->isEqualityOp() || binary->isBitwiseOp() || binary->getOpcode() == BO_Rem;
-        if (const auto* call = dyn_cast<CallExpr>(&part); call != nullptr && builtin_name(*call).ends_with("_id"))
-            mark(&any_id);
-        const auto* reference = dyn_cast<DeclRefExpr>(&part);
-        if (const VarDecl* variable = variable_of(reference); variable != nullptr && mark(variable)) {
-            for (const Expr* value : body_.definitions.lookup(variable).values)
-                mark_tested(*value, filters);
-        }
-        for (const Stmt* child : part.children()) {
-            if (child != nullptr)
-                mark_tested(*child, filters);
-        }
-    }
-
-    const ASTContext& ast_;
     Body body_;
-    std::vector<const Expr*> conditions_;
-    std::vector<const Expr*> loop_conditions_;
-    llvm::DenseMap<const Decl*, Counter> running_;
+    Timeline timeline_;
+    int region_ = 0;
+    int regions_ = 0;
+    /// What a break and a continue would leave.
+    const Stmt* breakable_ = nullptr;
+    const Stmt* loop_ = nullptr;
+    bool in_condition_ = false;
 };
 
 } // namespace
@@ -183,8 +180,8 @@ const Expr* Body::only_value(const VarDecl& variable) const {
     const auto found = definitions.find(&variable);
     if (found == definitions.end() || isa<ParmVarDecl>(variable) || is_local(variable.getType()))
         return nullptr;
-    const auto& [values, updates, is_address_taken] = found->second;
-    return values.size() == 1 && updates.empty() && !is_address_taken ? values.front() : nullptr;
+    const auto& [values, updates, has_alias] = found->second;
+    return values.size() == 1 && updates.empty() && !has_alias ? values.front() : nullptr;
 }
 
 const Expr& Body::source_of(const Expr& expression) const {
@@ -204,22 +201,28 @@ bool Body::keeps_argument(const VarDecl& variable) const {
     return isa<ParmVarDecl>(variable) && definitions.count(&variable) == 0;
 }
 
+bool Body::is_address_taken(const VarDecl& variable) const {
+    const auto found = definitions.find(&variable);
+    return found != definitions.end() && found->second.is_address_taken;
+}
+
 Body survey_body(const FunctionDecl& function) {
-    return Survey(function.getASTContext()).of(function);
+    return Survey().of(function);
 }
 
 const VarDecl* variable_of(const Expr* expression) {
     return expression != nullptr ? dyn_cast_or_null<VarDecl>(named_by(*expression)) : nullptr;
 }
 
-const Expr* first_value(const ForStmt& loop, const VarDecl& counter) {
-    if (const auto* declarations = dyn_cast_or_null<DeclStmt>(loop.getInit()))
-        return llvm::is_contained(declarations->decls(), &counter) ? counter.getInit() : nullptr;
-    const auto* assignment = dyn_cast_or_null<BinaryOperator>(loop.getInit());
-    return assignment != nullptr && assignment->getOpcode() == BO_Assign &&
-                   variable_of(assignment->getLHS()) == &counter
-               ? assignment->getRHS()
-               : nullptr;
+const VarDecl* root_of(const Expr& place) {
+    const Stmt* part = &place;
+    while (part != nullptr && !isa<DeclRefExpr>(part))
+        part = part->children().empty() ? nullptr : *part->child_begin();
+    return variable_of(cast_or_null<Expr>(part));
+}
+
+bool is_loop(const Stmt& statement) {
+    return isa<ForStmt, WhileStmt, DoStmt>(statement);
 }
 
 const Expr* changed_by(const Stmt& statement) {

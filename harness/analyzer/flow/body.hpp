@@ -19,9 +19,9 @@ struct Definitions {
     bool is_address_taken = false;
 };
 
-/// The counter of a `for` loop that certainly takes `count` values.
+/// A variable at one place in a loop, where it certainly takes `count` values.
 struct Counter {
-    const clang::ForStmt* loop = nullptr;
+    const clang::Stmt* loop = nullptr;
     std::int64_t first = 0;
     std::int64_t step = 1;
     std::int64_t count = 0;
@@ -43,12 +43,9 @@ struct Body {
     std::vector<const clang::VarDecl*> bare_variables;
     llvm::DenseMap<const clang::VarDecl*, Definitions> definitions;
     llvm::DenseMap<const clang::DeclRefExpr*, Counter> counters;
-    /// What conditions depend on, so that code may run for only some of its values: variables, and `any_id`.
-    llvm::DenseSet<const void*> tested;
-    /// The part of `tested` whose conditions may pass only every n-th value.
-    llvm::DenseSet<const void*> filtered;
-    /// Whether a condition other than a loop's depends on a parameter.
-    bool branches_on_parameter = false;
+    llvm::DenseSet<const clang::Stmt*> counted_loops;
+    /// Whether a condition names a parameter.
+    bool tests_parameter = false;
     bool has_blocks = false;
 
     /// The expression that gives the variable's only value; null if it has several or none.
@@ -57,18 +54,18 @@ struct Body {
     const clang::Expr& source_of(const clang::Expr& expression) const;
     /// Whether it is a parameter that keeps its argument.
     bool keeps_argument(const clang::VarDecl& variable) const;
+    bool is_address_taken(const clang::VarDecl& variable) const;
 };
-
-/// Stands for the ids of the work-item in `Body::tested`.
-extern const char any_id;
 
 Body survey_body(const clang::FunctionDecl& function);
 
 /// The variable that an expression names, through parentheses and implicit casts; null if it names none.
 const clang::VarDecl* variable_of(const clang::Expr* expression);
 
-/// What the head of a loop sets its counter to; null if it does not.
-const clang::Expr* first_value(const clang::ForStmt& loop, const clang::VarDecl& counter);
+/// The variable that an lvalue or a pointer starts from, such as `a` in `a[i].x`; null if there is none.
+const clang::VarDecl* root_of(const clang::Expr& place);
+
+bool is_loop(const clang::Stmt& statement);
 
 /// What an assignment, `++` or `--` changes; null for any other statement.
 const clang::Expr* changed_by(const clang::Stmt& statement);

@@ -12,10 +12,15 @@ namespace {
 constexpr std::pair<std::string_view, Builtin> kinds[]{
     {"get_local_id", Builtin::local_id},
     {"get_global_id", Builtin::global_id},
-    {"get_local_linear_id", Builtin::other_id},
-    {"get_global_linear_id", Builtin::other_id},
-    {"get_sub_group_id", Builtin::other_id},
-    {"get_sub_group_local_id", Builtin::other_id},
+    {"get_local_linear_id", Builtin::linear_id},
+    {"get_global_linear_id", Builtin::linear_id},
+    {"get_sub_group_id", Builtin::sub_group_id},
+    {"get_sub_group_local_id", Builtin::lane},
+    {"sub_group_elect", Builtin::lane},
+    {"get_sub_group_size", Builtin::sub_group_size},
+    {"get_max_sub_group_size", Builtin::sub_group_size},
+    {"get_num_sub_groups", Builtin::sub_group_count},
+    {"get_enqueued_num_sub_groups", Builtin::sub_group_count},
     {"barrier", Builtin::barrier},
     {"work_group_barrier", Builtin::barrier},
     {"intel_work_group_barrier_wait", Builtin::barrier},
@@ -25,11 +30,18 @@ constexpr std::pair<std::string_view, Builtin> kinds[]{
     {"atomic_work_item_fence", Builtin::fence},
     {"work_group_scan", Builtin::group_scan},
     {"work_group_", Builtin::group_function},
-    {"wait_group_events", Builtin::group_function},
+    {"wait_group_events", Builtin::wait_for_copies},
     {"sub_group_barrier", Builtin::sub_group_barrier},
+    {"sub_group_broadcast_first", Builtin::sub_group_function},
+    {"sub_group_broadcast", Builtin::sub_group_collective},
+    {"sub_group_all", Builtin::sub_group_collective},
+    {"sub_group_any", Builtin::sub_group_collective},
+    {"sub_group_reduce", Builtin::sub_group_collective},
+    {"sub_group_scan", Builtin::sub_group_collective},
     {"sub_group_", Builtin::sub_group_function},
     {"intel_sub_group_", Builtin::sub_group_function},
     {"qcom_sub_group_", Builtin::sub_group_function},
+    {"async_work_group_copy_fence", Builtin::wait_for_copies},
     {"async_work_group_", Builtin::async_copy},
     {"atomic_load", Builtin::atomic_load},
     {"atomic_store", Builtin::atomic_store},
@@ -50,17 +62,27 @@ constexpr std::pair<std::string_view, Builtin> kinds[]{
 } // namespace
 
 Builtin builtin_kind(const CallExpr& call) {
-    const std::string_view name = builtin_name(call);
+    const FunctionDecl* callee = call.getDirectCallee();
+    const std::string_view name = callee != nullptr ? name_of(*callee) : std::string_view();
+    if (name.empty())
+        return Builtin::other;
+    // Every call in a program comes here, so the cheapest tests come first.
     for (const auto& [start, kind] : kinds) {
-        if (name.starts_with(start))
-            return kind;
+        if (name.front() == start.front() && name.starts_with(start))
+            return is_builtin(*callee) ? kind : Builtin::other;
     }
     return Builtin::other;
 }
 
-bool needs_whole_group(Builtin kind) {
+bool needs_whole(Scope scope, Builtin kind) {
+    if (scope == Scope::sub_group)
+        return kind == Builtin::sub_group_barrier || kind == Builtin::sub_group_collective;
     return kind == Builtin::barrier || kind == Builtin::group_function || kind == Builtin::group_scan ||
-           kind == Builtin::async_copy;
+           kind == Builtin::async_copy || kind == Builtin::wait_for_copies;
+}
+
+bool is_id(Builtin kind) {
+    return kind >= Builtin::local_id && kind <= Builtin::lane;
 }
 
 bool is_atomic(Builtin kind) {

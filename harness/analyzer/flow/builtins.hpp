@@ -11,16 +11,24 @@ enum class Builtin {
     other,
     local_id,
     global_id,
-    /// Linear ids and those of sub-groups.
-    other_id,
+    linear_id,
+    sub_group_id,
+    /// Tells the work-items of a sub-group apart.
+    lane,
+    sub_group_size,
+    sub_group_count,
     barrier,
     fence,
     /// All work-items call it together and get one result.
     group_function,
     group_scan,
     sub_group_barrier,
+    /// All work-items of a sub-group call it together.
+    sub_group_collective,
+    /// Some of them may call it.
     sub_group_function,
     async_copy,
+    wait_for_copies,
     atomic_load,
     atomic_store,
     atomic_exchange,
@@ -31,8 +39,11 @@ enum class Builtin {
 
 Builtin builtin_kind(const clang::CallExpr& call);
 
-/// Whether every work-item of the group must make the call, or none.
-bool needs_whole_group(Builtin kind);
+enum class Scope { work_group, sub_group };
+
+/// Whether every work-item of the scope must make the call, or none.
+bool needs_whole(Scope scope, Builtin kind);
+bool is_id(Builtin kind);
 bool is_atomic(Builtin kind);
 
 /// What a vload or a vstore touches: `width` elements at `pointer + index * step`.

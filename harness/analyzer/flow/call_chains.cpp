@@ -16,7 +16,7 @@ constexpr int most_chains = 24;
 
 void extend(Functions& functions, const FunctionDecl& function, llvm::function_ref<bool(Addresses&, CallChain)> judge,
             llvm::SmallVectorImpl<CallSite>& chain, int& left) {
-    Addresses addresses(functions, function, chain);
+    Addresses addresses(functions, function, chain, Several::roomiest);
     if (judge(addresses, chain) || !addresses.met_parameter() || chain.size() == longest_chain)
         return;
     for (const CallSite& site : functions.callers(chain.empty() ? function : *chain.back().caller)) {
@@ -57,6 +57,12 @@ void for_each_distinct_access(Functions& functions, const FunctionDecl& function
 bool is_reachable(Functions& functions, const FunctionDecl& function, const Stmt& statement, CallChain chain) {
     return functions.is_reachable(function, statement) &&
            llvm::all_of(chain, [&](const CallSite& site) { return functions.is_reachable(*site.caller, *site.call); });
+}
+
+bool may_keep_to_arguments(Functions& functions, const FunctionDecl& function, const Stmt& statement, CallChain chain) {
+    return !chain.empty() &&
+           (functions.guards(function).tested_at(statement).has_parameter ||
+            may_keep_to_arguments(functions, *chain.front().caller, *chain.front().call, chain.drop_front()));
 }
 
 void note_calls(Lint& lint, Finding& finding, CallChain chain) {

@@ -20,6 +20,10 @@ void for_each_distinct_access(Functions& functions, const clang::FunctionDecl& f
 bool is_reachable(Functions& functions, const clang::FunctionDecl& function, const clang::Stmt& statement,
                   CallChain chain);
 
+/// Whether the way to `statement` depends on a parameter that the chain gives a value, such as a length.
+bool may_keep_to_arguments(Functions& functions, const clang::FunctionDecl& function, const clang::Stmt& statement,
+                           CallChain chain);
+
 void note_calls(Lint& lint, Finding& finding, CallChain chain);
 
 } // namespace clport::flow

@@ -269,8 +269,10 @@ FirstReads::Use FirstReads::use_of(const FunctionDecl& function, unsigned parame
         Search search(*this, function, {{declaration, true}});
         const Outcome outcome = search.outcome({declaration, true});
         // A test of another parameter may be what keeps this caller from the read.
-        const bool is_certain = outcome.first_read != nullptr &&
-                                (outcome.is_unconditional || !functions_.body(function).branches_on_parameter);
+        const bool is_certain =
+            outcome.first_read != nullptr &&
+            (outcome.is_unconditional ||
+             !functions_.guards(function).tested_at(*outcome.first_read->where).branches_on_parameter);
         entry->second = {is_certain ? outcome.first_read->where : nullptr,
                          outcome.may_write || (outcome.first_read != nullptr && !is_certain)};
     }

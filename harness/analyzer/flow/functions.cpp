@@ -25,6 +25,12 @@ Functions::Functions(Lint& lint) : lint_(lint) {
             if (const FunctionDecl* called = callee(*call)) {
                 of(*called).callers.push_back({call, caller});
                 add_live(*called);
+                continue;
+            }
+            const Builtin kind = builtin_kind(*call);
+            for (const Scope scope : {Scope::work_group, Scope::sub_group}) {
+                if (needs_whole(scope, kind))
+                    scopes_.insert(scope);
             }
         }
     }
@@ -57,15 +63,26 @@ const Body& Functions::body(const FunctionDecl& function) {
     return *known;
 }
 
+const Guards& Functions::guards(const FunctionDecl& function) {
+    std::unique_ptr<Guards>& known = of(function).guards;
+    if (!known)
+        known = std::make_unique<Guards>(function, body(function));
+    return *known;
+}
+
 void Functions::add_effects(const CallExpr& call, Effects& effects) {
     Effects more;
     if (const FunctionDecl* called = callee(call)) {
         more = this->effects(*called->getBody());
     } else {
         const Builtin kind = builtin_kind(call);
-        more.group_call = needs_whole_group(kind) ? &call : nullptr;
+        more.group_call = needs_whole(Scope::work_group, kind) ? &call : nullptr;
+        more.sub_group_call = needs_whole(Scope::sub_group, kind) ? &call : nullptr;
         more.uses_atomics = is_atomic(kind);
-        more.asks_id = kind == Builtin::local_id || kind == Builtin::global_id || kind == Builtin::other_id;
+        more.asks_id = is_id(kind);
+        more.counts_sub_groups = kind == Builtin::sub_group_id || kind == Builtin::sub_group_count;
+        more.uses_sub_groups = more.counts_sub_groups || kind == Builtin::lane || kind == Builtin::sub_group_size ||
+                               kind == Builtin::sub_group_barrier;
         if (kind == Builtin::local_id) {
             const auto dimension = constant_integer(*call.getArg(0), ast());
             more.local_dimensions = dimension && *dimension >= 0 && *dimension < 3 ? 1U << *dimension : 7U;
@@ -73,6 +90,10 @@ void Functions::add_effects(const CallExpr& call, Effects& effects) {
     }
     if (effects.group_call == nullptr)
         effects.group_call = more.group_call;
+    if (effects.sub_group_call == nullptr)
+        effects.sub_group_call = more.sub_group_call;
+    effects.uses_sub_groups |= more.uses_sub_groups;
+    effects.counts_sub_groups |= more.counts_sub_groups;
     effects.uses_local_memory |= more.uses_local_memory;
     effects.uses_atomics |= more.uses_atomics;
     effects.asks_id |= more.asks_id;
@@ -138,7 +159,7 @@ bool Functions::is_reachable(const FunctionDecl& function, const Stmt& statement
             }
         }
     }
-    return reachable->contains(&statement);
+    return reachable->contains(&statement) && !guards(function).has_fixed_condition(statement);
 }
 
 std::optional<GroupShape> required_shape(const FunctionDecl& kernel) {

@@ -2,13 +2,14 @@
 
 // The functions of a program: which matter, who calls them, what they do, and their control-flow graphs.
 
-#include "analyzer/flow/body.hpp"
+#include "analyzer/flow/guards.hpp"
 #include "analyzer/rule.hpp"
 
 #include <clang/Analysis/AnalysisDeclContext.h>
 #include <clang/Analysis/CFG.h>
 
 #include <array>
+#include <set>
 #include <unordered_map>
 
 namespace clport::flow {
@@ -17,15 +18,25 @@ namespace clport::flow {
 struct Effects {
     /// The first barrier, or other call that the whole group must make.
     const clang::CallExpr* group_call = nullptr;
+    /// The same for a sub-group.
+    const clang::CallExpr* sub_group_call = nullptr;
     bool uses_local_memory = false;
     bool uses_atomics = false;
     bool asks_id = false;
+    /// What it does depends on the size of a sub-group.
+    bool uses_sub_groups = false;
+    /// It asks for the id or the number of sub-groups, and so expects several.
+    bool counts_sub_groups = false;
     /// It holds a return or a goto; those of called functions do not count.
     bool may_jump = false;
     /// One bit for each dimension that get_local_id is asked about.
     unsigned local_dimensions = 0;
     /// Nodes of the syntax tree.
     std::size_t size = 0;
+
+    const clang::CallExpr* call_of_whole(Scope scope) const {
+        return scope == Scope::work_group ? group_call : sub_group_call;
+    }
 };
 
 struct CallSite {
@@ -50,13 +61,16 @@ public:
     const std::vector<CallSite>& callers(const clang::FunctionDecl& function) { return of(function).callers; }
 
     const Body& body(const clang::FunctionDecl& function);
+    const Guards& guards(const clang::FunctionDecl& function);
+    /// Whether any live function makes a call that needs the whole scope. Much cheaper than `effects`.
+    bool has_call_of_whole(Scope scope) const { return scopes_.contains(scope); }
     const Effects& effects(const clang::Stmt& statement);
 
     /// Its graph has every expression as an element, operands first.
     clang::AnalysisDeclContext& analysis(const clang::FunctionDecl& function);
     /// Null where Clang cannot build one, and where it has so many blocks and variables that a pass would take seconds.
     clang::CFG* graph(const clang::FunctionDecl& function);
-    /// False for code that constant conditions rule out, and in a function that has no graph.
+    /// False for code that constant conditions rule out or may do, and in a function that has no graph.
     bool is_reachable(const clang::FunctionDecl& function, const clang::Stmt& statement);
 
 private:
@@ -65,6 +79,7 @@ private:
         bool is_live = false;
         std::vector<CallSite> callers;
         std::unique_ptr<Body> body;
+        std::unique_ptr<Guards> guards;
         std::unique_ptr<clang::AnalysisDeclContext> analysis;
         std::optional<llvm::DenseSet<const clang::Stmt*>> reachable;
     };
@@ -76,6 +91,7 @@ private:
 
     Lint& lint_;
     std::vector<const clang::FunctionDecl*> live_;
+    std::set<Scope> scopes_;
     std::unordered_map<const clang::FunctionDecl*, Known> known_;
     std::unordered_map<const clang::Stmt*, Effects> effects_;
 };

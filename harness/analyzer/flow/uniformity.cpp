@@ -13,7 +13,9 @@ namespace {
 
 /// A larger function with no barrier, such as a hash's rounds, is judged by its arguments alone.
 constexpr std::size_t largest_followed = 4000;
-constexpr std::size_t most_patterns = 32;
+constexpr std::size_t most_patterns = 48;
+constexpr std::size_t most_patterns_with_formulas = 16;
+constexpr int most_rounds = 64;
 
 const Expr* condition_of(const CFGBlock& block) {
     const auto* cases = dyn_cast_or_null<SwitchStmt>(block.getTerminatorStmt());
@@ -22,14 +24,26 @@ const Expr* condition_of(const CFGBlock& block) {
 
 } // namespace
 
-Uniformity::Uniformity(Functions& functions, const FunctionDecl& kernel)
-    : functions_(functions), group_(functions, kernel) {
-    if (functions.effects(*kernel.getBody()).group_call != nullptr)
-        summary(kernel, std::vector<Argument>(kernel.getNumParams()));
+Uniformity::Uniformity(Functions& functions, const FunctionDecl& kernel, Scope scope)
+    : functions_(functions), group_(functions, kernel, scope) {
+    if (functions.effects(*kernel.getBody()).call_of_whole(scope) == nullptr)
+        return;
+    const std::vector<Argument> arguments(kernel.getNumParams());
+    summary(kernel, arguments);
+    if (divergences_.empty())
+        return;
+    summaries_.clear();
+    divergences_.clear();
+    uses_formulas_ = true;
+    summary(kernel, arguments);
 }
 
-const Uniformity::Summary& Uniformity::summary(const FunctionDecl& function, const std::vector<Argument>& arguments) {
+const Uniformity::Summary& Uniformity::summary(const FunctionDecl& function, std::vector<Argument> arguments) {
     auto& known = summaries_[&function];
+    if (known.size() >= most_patterns_with_formulas) {
+        for (Argument& argument : arguments)
+            argument.formulas.clear();
+    }
     for (const auto& [pattern, found] : known) {
         if (pattern == arguments)
             return found;
@@ -38,7 +52,7 @@ const Uniformity::Summary& Uniformity::summary(const FunctionDecl& function, con
     const std::vector<Bytes> none(arguments.size());
     Summary& found = known.emplace_back(arguments, Summary{{}, none, none}).second;
     const Effects& effects = functions_.effects(*function.getBody());
-    if (effects.group_call == nullptr && effects.size > largest_followed) {
+    if (effects.call_of_whole(group_.scope()) == nullptr && effects.size > largest_followed) {
         const auto differs = [](const Argument& each) { return (each.value | each.pointee.value_or(Bytes())).any(); };
         found.result = llvm::any_of(arguments, differs) ? ~Bytes() : Bytes();
     } else if (CFG* graph = known.size() <= most_patterns ? functions_.graph(function) : nullptr) {
@@ -62,8 +76,9 @@ Uniformity::Pass::Pass(Uniformity& owner, const FunctionDecl& function, CFG& gra
 const CallExpr* Uniformity::Pass::group_call(const Stmt& statement) const {
     const auto* call = dyn_cast<CallExpr>(&statement);
     const FunctionDecl* callee = call != nullptr ? functions_.callee(*call) : nullptr;
-    const bool is_one = callee != nullptr ? functions_.effects(*callee->getBody()).group_call != nullptr
-                                          : call != nullptr && needs_whole_group(builtin_kind(*call));
+    const Scope scope = owner_.group_.scope();
+    const bool is_one = callee != nullptr ? functions_.effects(*callee->getBody()).call_of_whole(scope) != nullptr
+                                          : call != nullptr && needs_whole(scope, builtin_kind(*call));
     return is_one ? call : nullptr;
 }
 
@@ -92,10 +107,6 @@ void Uniformity::Pass::judge_branch(const CFGBlock& block) {
         return;
     // The region of a branch lies inside any region that holds the branch.
     if (is_divergent_[block.getBlockID()])
-        return;
-    const auto* loop = dyn_cast_or_null<ForStmt>(block.getTerminatorStmt());
-    const auto differs = [&](const Expr& part) { return value_of(&part).any(); };
-    if (loop != nullptr && owner_.group_.has_equal_rounds(*loop, functions_.body(function_), differs))
         return;
     for (const CFGBlock* dependent : divergent_regions_[&block] = dependence_.region(block))
         is_divergent_[dependent->getBlockID()] = true;
@@ -145,15 +156,40 @@ void Uniformity::Pass::record_divergences() {
     }
 }
 
-Uniformity::Summary Uniformity::Pass::run() {
-    constexpr int most_rounds = 64;
-    const std::vector<const CFGBlock*> blocks = blocks_that_matter();
-    has_changed_ = true;
-    for (int round = 0; round < most_rounds && std::exchange(has_changed_, false); ++round) {
+bool Uniformity::Pass::settle(const std::vector<const CFGBlock*>& blocks) {
+    int round = 0;
+    do {
+        has_changed_ = false;
         for (const CFGBlock* block : blocks) {
             if (entries_[block->getBlockID()])
                 run_block(*block);
         }
+    } while (has_changed_ && ++round < most_rounds);
+    return round > 0;
+}
+
+void Uniformity::Pass::find_formulas() {
+    std::vector<Components> values;
+    for (const ParmVarDecl* parameter : function_.parameters()) {
+        const Argument& argument = arguments_[values.size()];
+        const Symbol symbol{argument.value.any() ? Symbol::Kind::own : Symbol::Kind::shared, 0, parameter};
+        const bool is_number = parameter->getType()->isIntegerType() || parameter->getType()->isPointerType();
+        values.push_back(argument.formulas.empty() && is_number ? Components{Formula(symbol)} : argument.formulas);
+    }
+    formulas_.emplace(
+        Formulas::Context{functions_, owner_.group_, [this](const Expr& each) { return value_of(&each).any(); },
+                          [this](const CFGBlock& each) -> bool { return is_divergent_[each.getBlockID()]; }},
+        function_, graph_, values);
+}
+
+Uniformity::Summary Uniformity::Pass::run() {
+    const std::vector<const CFGBlock*> blocks = blocks_that_matter();
+    // The formulas rest on what is known to differ so far, so the two take turns.
+    for (int turn = 0; turn < most_rounds; ++turn) {
+        if (owner_.uses_formulas_)
+            find_formulas();
+        if (!settle(blocks) || !owner_.uses_formulas_)
+            break;
     }
     record_divergences();
     Summary summary{result_, {}, {}};

@@ -4,10 +4,11 @@
 //
 // A forward analysis on the control-flow graph, for each byte of each private variable. A value differs if it comes
 // from an id or an atomic, if it is loaded from an address that differs, or if it is assigned under a branch that
-// differs. A called function is analysed once for each pattern of differing arguments.
+// differs. A called function is analysed once for each pattern of differing arguments. Where that finds a fault, a
+// second and slower run lets Formulas clear the values in which ids cancel.
 
 #include "analyzer/flow/addresses.hpp"
-#include "analyzer/flow/work_group.hpp"
+#include "analyzer/flow/formulas.hpp"
 
 #include <llvm/ADT/MapVector.h>
 
@@ -16,10 +17,12 @@
 
 namespace clport::flow {
 
-/// A branch that work-items take differently, with the calls under it that need the whole group.
+/// A branch that work-items take differently, with the calls under it that need the whole group; or one such call whose
+/// arguments differ.
 struct Divergence {
+    /// Null for a call's argument.
     const clang::Stmt* branch;
-    const clang::Expr* condition;
+    const clang::Expr* differing;
     /// Barriers and the like, or calls of functions that hold one, in the order of the source.
     std::vector<const clang::CallExpr*> calls;
 };
@@ -27,9 +30,9 @@ struct Divergence {
 /// For one kernel.
 class Uniformity {
 public:
-    Uniformity(Functions& functions, const clang::FunctionDecl& kernel);
+    Uniformity(Functions& functions, const clang::FunctionDecl& kernel, Scope scope);
 
-    /// By their conditions.
+    /// By what differs.
     const llvm::MapVector<const clang::Expr*, Divergence>& divergences() const { return divergences_; }
 
 private:
@@ -37,6 +40,7 @@ private:
     struct Argument {
         Bytes value;
         std::optional<Bytes> pointee;
+        Components formulas;
 
         bool operator==(const Argument&) const = default;
     };
@@ -50,10 +54,11 @@ private:
 
     class Pass;
 
-    const Summary& summary(const clang::FunctionDecl& function, const std::vector<Argument>& arguments);
+    const Summary& summary(const clang::FunctionDecl& function, std::vector<Argument> arguments);
 
     Functions& functions_;
     WorkGroup group_;
+    bool uses_formulas_ = false;
     std::map<const clang::FunctionDecl*, std::list<std::pair<std::vector<Argument>, Summary>>> summaries_;
     llvm::MapVector<const clang::Expr*, Divergence> divergences_;
 };

@@ -19,6 +19,9 @@ private:
 
     // The graph, in uniformity.cpp.
     std::vector<const clang::CFGBlock*> blocks_that_matter() const;
+    /// Whether it learnt anything.
+    bool settle(const std::vector<const clang::CFGBlock*>& blocks);
+    void find_formulas();
     void run_block(const clang::CFGBlock& block);
     void judge_branch(const clang::CFGBlock& block);
     void record_divergences();
@@ -33,6 +36,7 @@ private:
     void store(const clang::Expr& place, Bytes value);
     void write(const Storage& storage, const Bytes& bytes, const Bytes& differing, bool is_certain);
     Bytes initialise(const clang::InitListExpr& list) const;
+    void judge_arguments(const clang::CallExpr& copy);
     Bytes call_builtin(const clang::CallExpr& call);
     Bytes call(const clang::CallExpr& call, const clang::FunctionDecl& callee);
     std::optional<Address> private_target(const clang::Expr& pointer);
@@ -45,6 +49,7 @@ private:
     const std::vector<Argument>& arguments_;
     Addresses addresses_;
     ControlDependence dependence_;
+    std::optional<Formulas> formulas_;
 
     /// By the number of the block: the state on entry, and whether only some work-items run it.
     std::vector<std::optional<State>> entries_;

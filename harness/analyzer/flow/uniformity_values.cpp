@@ -20,6 +20,12 @@ std::optional<std::size_t> exact_offset(const Address& address, std::int64_t siz
     return fits ? std::optional<std::size_t>(*offset) : std::nullopt;
 }
 
+/// OpenCL C 1.2 has no atomic load, so kernels add 0.
+bool only_loads(const CallExpr& atomic, const ASTContext& ast) {
+    const std::string_view name = builtin_name(atomic);
+    return (name.ends_with("_add") || name.ends_with("_or")) && constant_integer(*atomic.getArg(1), ast) == 0;
+}
+
 } // namespace
 
 bool Uniformity::Pass::is_private(const Storage& storage) const {
@@ -79,15 +85,27 @@ Bytes Uniformity::Pass::initialise(const InitListExpr& list) const {
     return differing;
 }
 
+void Uniformity::Pass::judge_arguments(const CallExpr& copy) {
+    if (owner_.group_.scope() != Scope::work_group || owner_.group_.may_be_alone() || in_divergent_block_)
+        return;
+    const auto argument = llvm::find_if(copy.arguments(), [&](const Expr* each) { return value_of(each).any(); });
+    if (argument != copy.arg_end())
+        owner_.divergences_[*argument] = {nullptr, *argument, {&copy}};
+}
+
 Bytes Uniformity::Pass::call_builtin(const CallExpr& call) {
     const Builtin kind = builtin_kind(call);
     if (kind == Builtin::vector_load)
         return load(call);
-    if (kind == Builtin::group_function || kind == Builtin::async_copy)
+    if (kind == Builtin::async_copy)
+        judge_arguments(call);
+    const bool is_of_sub_group = kind == Builtin::sub_group_collective || kind == Builtin::sub_group_function;
+    const bool is_scan = kind == Builtin::group_scan || (is_of_sub_group && contains(builtin_name(call), "scan"));
+    if (kind == Builtin::group_function || kind == Builtin::async_copy ||
+        (is_of_sub_group && !is_scan && owner_.group_.scope() == Scope::sub_group))
         return {};
-    const bool is_per_item = kind == Builtin::group_scan || kind == Builtin::atomic_exchange ||
-                             kind == Builtin::atomic_update ||
-                             (kind == Builtin::sub_group_function && contains(builtin_name(call), "scan"));
+    const bool is_per_item = is_scan || kind == Builtin::atomic_exchange ||
+                             (kind == Builtin::atomic_update && !only_loads(call, functions_.ast()));
     const Bytes result = all_if(is_per_item || owner_.group_.gives_different_ids(call)) | any_operand(call);
     // Such as the second result of sincos.
     for (const Expr* argument : call.arguments()) {
@@ -100,7 +118,7 @@ Bytes Uniformity::Pass::call_builtin(const CallExpr& call) {
 Bytes Uniformity::Pass::call(const CallExpr& call, const FunctionDecl& callee) {
     std::vector<Argument> arguments;
     for (const Expr* argument : call.arguments()) {
-        arguments.push_back({value_of(argument), std::nullopt});
+        arguments.push_back({value_of(argument), std::nullopt, formulas_ ? formulas_->of(*argument) : Components()});
         if (const auto target = private_target(*argument)) {
             const Bytes differing = state_[target->storage] & target->within;
             const auto offset = exact_offset(*target, 1);
@@ -130,12 +148,7 @@ Bytes Uniformity::Pass::evaluate(const Expr& expression) {
     }
     if (binary != nullptr) {
         const Bytes right = value_of(binary->getRHS());
-        const Bytes both = binary->isCommaOp() ? right : value_of(binary->getLHS()) | right;
-        const Body& body = functions_.body(function_);
-        const auto differs = [&](const Expr& part) { return (part.isLValue() ? load(part) : value_of(&part)).any(); };
-        const bool is_uniform = both.none() || owner_.group_.cancels_ids(*binary, body) ||
-                                owner_.group_.compares_alike(*binary, body, differs);
-        return is_uniform ? Bytes() : both;
+        return binary->isCommaOp() ? right : value_of(binary->getLHS()) | right;
     }
     if (const auto* conversion = dyn_cast<CastExpr>(&expression)) {
         return conversion->getCastKind() == CK_LValueToRValue ? load(*conversion->getSubExpr())
@@ -157,7 +170,7 @@ Bytes Uniformity::Pass::evaluate(const Expr& expression) {
 void Uniformity::Pass::visit(const Stmt& statement) {
     if (const auto* expression = dyn_cast<Expr>(&statement)) {
         const Bytes value = evaluate(*expression);
-        if (value.none())
+        if (value.none() || (formulas_ && formulas_->is_uniform(*expression)))
             return;
         Bytes& known = values_[expression];
         const Bytes before = std::exchange(known, known | (expression->getType()->isScalarType() ? ~Bytes() : value));

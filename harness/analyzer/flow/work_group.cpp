@@ -1,21 +1,45 @@
 #include "analyzer/flow/work_group.hpp"
 
-#include <numeric>
-
 namespace clport::flow {
 
 using namespace clang;
 
 namespace {
 
-/// With no required size, a constant this large that works on the ids is likely to be the size that the host uses.
-constexpr std::int64_t smallest_usual_group = 32;
+using Kind = Symbol::Kind;
+
+/// The indices of ids and extents, after those of the three dimensions.
+constexpr std::size_t of_sub_groups = 3;
+constexpr std::size_t of_lanes = 4;
+
+/// With no required size, a stride or a divisor this large that works on the ids is likely to be the size that the host
+/// uses. Smaller divisors are common for parts of a group.
+constexpr std::int64_t smallest_usual_stride = 8;
+constexpr std::int64_t smallest_usual_divisor = 32;
+
+/// The usual sizes are multiples of this one.
+constexpr std::int64_t smallest_sub_group = 8;
+
+const Formula one(1);
+
+/// For a formula of extents, each of which is at least 1.
+bool is_never_negative(const Formula& value) {
+    const Formula from_zero = value.with(Kind::extent, [](std::size_t index) {
+        return Formula(Symbol{Kind::extent, index}) + one;
+    });
+    return llvm::all_of(from_zero.terms(), [](const auto& term) { return term.second > 0; });
+}
+
+std::int64_t rounded_down(std::int64_t value, std::int64_t unit) {
+    return value - (value % unit + unit) % unit;
+}
 
 } // namespace
 
-WorkGroup::WorkGroup(Functions& functions, const FunctionDecl& kernel)
-    : ast_(functions.ast()), shape_(required_shape(kernel)) {
+WorkGroup::WorkGroup(Functions& functions, const FunctionDecl& kernel, Scope scope)
+    : ast_(functions.ast()), scope_(scope), shape_(required_shape(kernel)) {
     const unsigned asked = functions.effects(*kernel.getBody()).local_dimensions;
+    may_be_alone_ = !shape_ && asked == 0;
     for (std::size_t dimension = 0; dimension < 3; ++dimension) {
         if (shape_ ? shape_->at(dimension) > 1 : asked == 0 || (asked >> dimension & 1U) != 0)
             spread_ |= 1U << dimension;
@@ -24,126 +48,123 @@ WorkGroup::WorkGroup(Functions& functions, const FunctionDecl& kernel)
 
 bool WorkGroup::gives_different_ids(const CallExpr& call) const {
     const Builtin kind = builtin_kind(call);
-    if (kind != Builtin::local_id && kind != Builtin::global_id)
-        return kind == Builtin::other_id && spread_ != 0;
-    const auto dimension = constant_integer(*call.getArg(0), ast_);
-    return !dimension ? spread_ != 0 : *dimension >= 0 && *dimension < 3 && (spread_ >> *dimension & 1U) != 0;
-}
-
-std::optional<std::size_t> WorkGroup::asks(const Expr& expression, std::string_view name, const Body& body) const {
-    const auto* call = dyn_cast<CallExpr>(&body.source_of(expression));
-    const auto dimension =
-        call != nullptr && builtin_name(*call) == name ? constant_integer(*call->getArg(0), ast_) : std::nullopt;
-    return dimension && *dimension >= 0 && *dimension < 3 ? std::optional<std::size_t>(*dimension) : std::nullopt;
-}
-
-std::optional<std::int64_t> WorkGroup::size(const Expr& expression, const Body& body) const {
-    const auto dimension = asks(expression, "get_local_size", body);
-    return dimension && shape_ ? shape_->at(*dimension) : constant_integer(body.source_of(expression), ast_);
-}
-
-bool WorkGroup::cancels_ids(const BinaryOperator& binary, const Body& body) const {
-    const BinaryOperatorKind kind = binary.getOpcode();
-    const Expr& right = *binary.getRHS();
-
-    const auto global = asks(*binary.getLHS(), "get_global_id", body);
-    if (!global || (kind != BO_Sub && kind != BO_Div && kind != BO_Shr))
+    if (!is_id(kind) || spread_ == 0 || (scope_ == Scope::sub_group && kind != Builtin::lane))
         return false;
-    if (kind == BO_Sub)
-        return asks(right, "get_local_id", body) == global;
-    if (kind == BO_Div && asks(right, "get_local_size", body) == global)
-        return true;
-    const std::int64_t amount = size(right, body).value_or(0);
-    const std::int64_t divisor = kind == BO_Div ? amount : std::int64_t{1} << std::clamp<std::int64_t>(amount, 0, 31);
-
-    return shape_ ? divisor > 0 && divisor % shape_->at(*global) == 0 : divisor >= smallest_usual_group;
+    const auto dimension = call.getNumArgs() == 1 ? constant_integer(*call.getArg(0), ast_) : std::nullopt;
+    return !dimension || (*dimension >= 0 && *dimension < 3 && (spread_ >> *dimension & 1U) != 0);
 }
 
-std::optional<WorkGroup::Span> WorkGroup::span_of(const Expr& expression, const Body& body, Differs differs,
-                                                  int& steps_left) const {
-    constexpr std::int64_t largest = 1 << 24;
-    const Expr& source = body.source_of(expression);
-    if (const auto constant = size(source, body); constant && *constant >= 0 && *constant < largest)
-        return Span{*constant, *constant};
-    if (const auto local = asks(source, "get_local_id", body); local && (!shape_ || shape_->at(*local) < largest))
-        return Span{0, (shape_ ? shape_->at(*local) : smallest_usual_group) - 1};
-    if (const auto global = asks(source, "get_global_id", body); global && shape_ && shape_->at(*global) < largest)
-        return Span{0, shape_->at(*global) - 1, shape_->at(*global)};
-    const auto* binary = dyn_cast<BinaryOperator>(&source);
-    const bool has_parts =
-        binary != nullptr && (binary->getOpcode() == BO_Add || binary->getOpcode() == BO_Mul) && steps_left-- > 0;
-    const auto left = has_parts ? span_of(*binary->getLHS(), body, differs, steps_left) : std::nullopt;
-    const auto right = left ? span_of(*binary->getRHS(), body, differs, steps_left) : std::nullopt;
-    if (right) {
-        const Span sum{left->low + right->low, left->high + right->high, std::gcd(left->unit, right->unit)};
-        const auto is_constant = [](const Span& span) { return span.low == span.high && span.unit == 0; };
-        const Span& scaled = is_constant(*left) ? *right : *left;
-        const Span& factor = is_constant(*left) ? *left : *right;
-        const Span found = binary->getOpcode() == BO_Add
-                               ? sum
-                               : Span{scaled.low * factor.low, scaled.high * factor.low, scaled.unit * factor.low};
-        if ((binary->getOpcode() == BO_Add || is_constant(factor)) && std::max(found.high, found.unit) < largest)
-            return found;
+Formula WorkGroup::extent(std::size_t index) const {
+    if (scope_ == Scope::sub_group && index == of_lanes)
+        return Formula(smallest_sub_group);
+    return shape_ && index < 3 ? Formula(shape_->at(index)) : Formula(Symbol{Kind::extent, index});
+}
+
+Formula WorkGroup::local_id(std::size_t dimension) const {
+    return (spread_ >> dimension & 1U) != 0 ? Formula(Symbol{Kind::id, dimension}) : Formula();
+}
+
+std::optional<Formula> WorkGroup::position_in_sub_group(std::string_view name, std::size_t dimension) const {
+    const bool is_linear = name.ends_with("_linear_id") || (dimension == 0 && name.ends_with("al_id"));
+    if (!is_linear)
+        return std::nullopt;
+    const Formula start(Symbol{Kind::shared, name.starts_with("get_local") ? 0U : 1U, this});
+    return start * extent(of_lanes) + Formula(Symbol{Kind::id, of_lanes});
+}
+
+/// The global offset is taken to be 0, since only those who use it can tell.
+std::optional<Formula> WorkGroup::position(const CallExpr& call) const {
+    const std::string_view name = builtin_name(call);
+    const auto asked =
+        call.getNumArgs() == 1 ? constant_integer(*call.getArg(0), ast_) : std::optional<std::int64_t>(0);
+    if (!name.starts_with("get_") || !asked || *asked < 0 || *asked > 2)
+        return std::nullopt;
+    const auto dimension = static_cast<std::size_t>(*asked);
+    if (name == "get_sub_group_local_id")
+        return Formula(Symbol{Kind::id, of_lanes});
+    if (name == "get_sub_group_size" || name == "get_max_sub_group_size")
+        return extent(of_lanes);
+    if (scope_ == Scope::sub_group)
+        return position_in_sub_group(name, dimension);
+    const Formula size = extent(dimension);
+    const Formula group(Symbol{Kind::stride, dimension});
+    const Formula groups(Symbol{Kind::shared, dimension});
+    const Formula linear_id =
+        shape_ ? (local_id(2) * extent(1) + local_id(1)) * size + local_id(0) : Formula(Symbol{Kind::id, 0});
+    const std::map<std::string_view, Formula> positions{{"get_local_id", local_id(dimension)},
+                                                        {"get_local_size", size},
+                                                        {"get_enqueued_local_size", size},
+                                                        {"get_group_id", group},
+                                                        {"get_num_groups", groups},
+                                                        {"get_global_id", group * size + local_id(dimension)},
+                                                        {"get_global_size", groups * size},
+                                                        {"get_global_offset", Formula()},
+                                                        {"get_local_linear_id", linear_id},
+                                                        {"get_global_linear_id", group * size + linear_id},
+                                                        {"get_sub_group_id", Formula(Symbol{Kind::id, of_sub_groups})},
+                                                        {"get_num_sub_groups", extent(of_sub_groups)}};
+    const auto found = positions.find(name);
+    return found != positions.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::optional<WorkGroup::Bounds> WorkGroup::bounds(const Formula& value) const {
+    if (value.has(Kind::stride) || value.has(Kind::shared) || value.has(Kind::own))
+        return std::nullopt;
+    Bounds found;
+    for (const auto& [product, factor] : value.terms()) {
+        const Formula term(product, factor);
+        const Formula first = term.with(Kind::id, [](std::size_t /*index*/) { return Formula(); });
+        const Formula last = term.with(Kind::id, [&](std::size_t index) { return extent(index) - one; });
+        found = {found.low + (factor > 0 ? first : last), found.high + (factor > 0 ? last : first)};
     }
-    return differs(source) ? std::nullopt : std::optional(Span{0, 0, 1});
+    return found.low.is_small() && found.high.is_small() ? std::optional(found) : std::nullopt;
 }
 
-bool WorkGroup::compares_alike(const BinaryOperator& binary, const Body& body, Differs differs) const {
-    if (!binary.isRelationalOp())
+/// In `get_group_id(0) * 64 + get_local_id(0)`, the ids are meant to fill the 64.
+bool WorkGroup::may_fill_block(const Formula& offset, std::int64_t unit) const {
+    const auto [low, high] = bounds(offset).value_or(Bounds{});
+    const auto usual_width =
+        (high - low).with(Kind::extent, [](std::size_t /*index*/) { return Formula(smallest_usual_stride); });
+    if (usual_width.constant() >= unit || (high - low).constant() || !(low.constant() || high.constant()))
         return false;
-    int steps_left = 16;
-    const auto left = span_of(*binary.getLHS(), body, differs, steps_left);
-    const auto right = span_of(*binary.getRHS(), body, differs, steps_left);
-    if (!left || !right)
-        return false;
-    // The answer changes where left - right, or that less 1, turns negative.
-    const std::int64_t shift = binary.getOpcode() == BO_LE || binary.getOpcode() == BO_GT ? 1 : 0;
-    const std::int64_t low = left->low - right->high - shift;
-    const std::int64_t high = left->high - right->low - shift;
-    const std::int64_t unit = std::gcd(left->unit, right->unit);
-    if (unit == 0)
-        return shape_ && (low < 0) == (high < 0);
-    // With no required size, only the group's own start vouches for the unit.
-    return (shape_ || (left->unit != 0 && right->unit != 0)) && (low % unit + unit) % unit + (high - low) < unit;
+    const std::int64_t start = low.constant() ? *low.constant() : -1 - *high.constant();
+    const Formula ids = offset - (low.constant() ? low : high);
+    return start - rounded_down(start, unit) < ids.unit().terms().begin()->second;
 }
 
-bool WorkGroup::is_multiple(const Expr& bound, const Expr& step, const Body& body) const {
-    const std::int64_t unit = size(step, body).value_or(0);
-    const auto is_whole = [&](const Expr* part) {
-        const auto asks_same = [&](std::string_view name) {
-            return asks(step, name, body) && asks(step, name, body) == asks(*part, name, body);
-        };
-        const auto constant = size(*part, body);
-        return (unit > 0 && constant && *constant % unit == 0) || asks_same("get_local_size") ||
-               asks_same("get_global_size");
+bool WorkGroup::stays_in_block(const Formula& value, const Formula& unit) const {
+    const Formula offset = value - value.shared_part();
+    const auto range = bounds(offset);
+    if (!range || unit == Formula())
+        return false;
+    const auto starts_at = [&](const Formula& start) {
+        return is_never_negative(range->low - start) && is_never_negative(start + unit - one - range->high);
     };
-    const auto* product = dyn_cast<BinaryOperator>(&body.source_of(bound));
-    const bool is_rounded = product != nullptr &&
-                            (product->getOpcode() == BO_Mul ||
-                             (product->getOpcode() == BO_And && llvm::isPowerOf2_64(static_cast<std::uint64_t>(unit))));
-    return is_whole(&bound) || (is_rounded && (is_whole(product->getLHS()) || is_whole(product->getRHS())));
+    const auto low = range->low.constant();
+    const auto size = unit.constant();
+    return starts_at(Formula()) || starts_at(Formula() - unit) ||
+           (low && size && starts_at(Formula(rounded_down(*low, *size)))) ||
+           (size && value.has(Kind::stride) && may_fill_block(offset, *size));
 }
 
-bool WorkGroup::has_equal_rounds(const ForStmt& loop, const Body& body, Differs differs) const {
-    const auto* test = dyn_cast_or_null<BinaryOperator>(loop.getCond());
-    const auto* update = dyn_cast_or_null<CompoundAssignOperator>(loop.getInc());
-    const VarDecl* counter = update != nullptr ? variable_of(update->getLHS()) : nullptr;
-    const Expr* first = counter != nullptr ? first_value(loop, *counter) : nullptr;
-    if (first == nullptr || test == nullptr || test->getOpcode() != BO_LT || update->getOpcode() != BO_AddAssign ||
-        differs(*test->getRHS()) || differs(*update->getRHS()))
+bool WorkGroup::has_one_sign(const Formula& value) const {
+    const auto range = bounds(value);
+    return !value.varies() ||
+           (range && (is_never_negative(range->low) || is_never_negative(Formula(-1) - range->high))) ||
+           stays_in_block(value, value.shared_part().unit());
+}
+
+bool WorkGroup::has_one_quotient(const Formula& dividend, const Formula& divisor) const {
+    if (divisor.varies() || !dividend.varies())
+        return !divisor.varies();
+    // A symbol keeps the divisor's terms apart from the dividend's.
+    const Formula multiple = divisor * Formula(Symbol{Kind::shared, 0, &divisor});
+    if (stays_in_block(dividend, (dividend.shared_part() + multiple).unit()))
+        return true;
+    if (shape_ || divisor.constant() < smallest_usual_divisor || !dividend.has(Kind::stride))
         return false;
-    const Expr& step = *update->getRHS();
-    const auto local = asks(*first, "get_local_id", body);
-    if (const auto* progress = dyn_cast<BinaryOperator>(test->getLHS()->IgnoreParenImpCasts())) {
-        return local && progress->getOpcode() == BO_Sub && variable_of(progress->getLHS()) == counter &&
-               asks(*progress->getRHS(), "get_local_id", body) == local;
-    }
-    constexpr std::int64_t smallest_group = 8;
-    const auto global = asks(*first, "get_global_id", body);
-    const bool covers_ids = local ? asks(step, "get_local_size", body) == local ||
-                                        size(step, body) >= (shape_ ? shape_->at(*local) : smallest_group)
-                                  : global && asks(step, "get_global_size", body) == global;
-    return variable_of(test->getLHS()) == counter && covers_ids && is_multiple(*test->getRHS(), step, body);
+    const Formula guessed = dividend.with(Kind::extent, [&](std::size_t /*index*/) { return divisor; });
+    return guessed.is_small() && stays_in_block(guessed, (guessed.shared_part() + multiple).unit());
 }
 
 } // namespace clport::flow

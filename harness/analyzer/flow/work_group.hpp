@@ -1,51 +1,57 @@
 #pragma once
 
-// What a kernel's source says about its work-groups, and so which expressions of the ids are the same throughout one.
+// What a kernel's source says about its groups, and so which formulas of the ids are the same throughout one.
 
+#include "analyzer/flow/formula.hpp"
 #include "analyzer/flow/functions.hpp"
 
 namespace clport::flow {
 
+/// With Scope::sub_group it stands for one sub-group. How those lie in a work-group is up to the device, so there only
+/// the place in the sub-group counts as differing.
 class WorkGroup {
 public:
-    using Differs = llvm::function_ref<bool(const clang::Expr&)>;
+    WorkGroup(Functions& functions, const clang::FunctionDecl& kernel, Scope scope);
 
-    WorkGroup(Functions& functions, const clang::FunctionDecl& kernel);
+    Scope scope() const { return scope_; }
+
+    /// A kernel that has no use for a local id may be launched in groups of one.
+    bool may_be_alone() const { return may_be_alone_; }
 
     /// Whether a call of a built-in gives the work-items different ids. A kernel that asks for its local id in some
     /// dimensions only is taken to have groups that are flat in the others.
     bool gives_different_ids(const clang::CallExpr& call) const;
 
-    /// Such as `get_global_id(0) - get_local_id(0)`.
-    bool cancels_ids(const clang::BinaryOperator& binary, const Body& body) const;
+    /// What a built-in that tells an id or a size returns.
+    std::optional<Formula> position(const clang::CallExpr& call) const;
 
-    /// Whether a comparison comes out the same although ids enter it, since its bound lies between two groups, as in
-    /// `get_group_id(0) * 64 + get_local_id(0) < n / 64 * 64`.
-    bool compares_alike(const clang::BinaryOperator& binary, const Body& body, Differs differs) const;
+    /// Whether `value < 0` comes out the same for all work-items, as where its bound lies between two groups.
+    bool has_one_sign(const Formula& value) const;
 
-    /// Such as `for (i = get_local_id(0); i < 256; i += 64)`.
-    bool has_equal_rounds(const clang::ForStmt& loop, const Body& body, Differs differs) const;
+    /// Whether the quotient is the same for all work-items, as that of a global id and the group's size is.
+    bool has_one_quotient(const Formula& dividend, const Formula& divisor) const;
 
 private:
-    /// A value from `low` to `high` that ids give, plus some multiple of `unit` that the whole group has.
-    struct Span {
-        std::int64_t low = 0;
-        std::int64_t high = 0;
-        std::int64_t unit = 0;
+    struct Bounds {
+        Formula low;
+        Formula high;
     };
 
-    std::optional<Span> span_of(const clang::Expr& expression, const Body& body, Differs differs,
-                                int& steps_left) const;
-    /// The dimension, if `expression` is a call of the built-in `name` or a variable that holds just that.
-    std::optional<std::size_t> asks(const clang::Expr& expression, std::string_view name, const Body& body) const;
-    std::optional<std::int64_t> size(const clang::Expr& expression, const Body& body) const;
-
-    bool is_multiple(const clang::Expr& bound, const clang::Expr& step, const Body& body) const;
+    Formula extent(std::size_t index) const;
+    Formula local_id(std::size_t dimension) const;
+    std::optional<Formula> position_in_sub_group(std::string_view name, std::size_t dimension) const;
+    /// Nothing for a formula with symbols other than ids and extents.
+    std::optional<Bounds> bounds(const Formula& value) const;
+    /// Whether no multiple of `unit` parts the values that the work-items have.
+    bool stays_in_block(const Formula& value, const Formula& unit) const;
+    bool may_fill_block(const Formula& offset, std::int64_t unit) const;
 
     const clang::ASTContext& ast_;
+    Scope scope_;
     std::optional<GroupShape> shape_;
     /// One bit for each dimension in which a group has several work-items.
     unsigned spread_ = 0;
+    bool may_be_alone_ = false;
 };
 
 } // namespace clport::flow

@@ -44,11 +44,24 @@ std::string hint_for(const Race& race) {
         return "call wait_group_events before this";
     if (race.earlier.site == race.later.site)
         return "use an atomic function, or let one work-item do it between barriers";
-    if (race.weak_barrier != nullptr)
+    if (race.weak_barrier != nullptr && builtin_kind(*race.weak_barrier) != Builtin::wait_for_copies)
         return "put barrier(CLK_LOCAL_MEM_FENCE) in the place of the call between them";
     return race.earlier.kind == Touch::Kind::read
                ? "put barrier(CLK_LOCAL_MEM_FENCE) between the read and this write, where all work-items reach it"
                : "put barrier(CLK_LOCAL_MEM_FENCE) before this, where all work-items reach it";
+}
+
+std::string why_it_is_no_barrier(const CallExpr& call) {
+    switch (builtin_kind(call)) {
+    case Builtin::fence:
+        return "a fence orders the accesses of one work-item, and waits for no other";
+    case Builtin::wait_for_copies:
+        return "this waits for copies, and not for other work-items";
+    case Builtin::sub_group_barrier:
+        return "this orders local memory only within a sub-group, and only with CLK_LOCAL_MEM_FENCE";
+    default:
+        return "this barrier lacks CLK_LOCAL_MEM_FENCE";
+    }
 }
 
 Finding& report(Lint& lint, const Race& race, const Launch& launch) {
@@ -63,12 +76,8 @@ Finding& report(Lint& lint, const Race& race, const Launch& launch) {
     if (race.earlier.site != race.later.site)
         lint.note(finding, race.earlier.site->getBeginLoc(),
                   fmt::format("{} {} {} here", who(race.earlier, launch.shape), verb(race.earlier), element));
-    if (race.weak_barrier != nullptr) {
-        lint.note(finding, race.weak_barrier->getBeginLoc(),
-                  builtin_kind(*race.weak_barrier) == Builtin::fence
-                      ? "a fence orders the accesses of one work-item, and waits for no other"
-                      : "this barrier lacks CLK_LOCAL_MEM_FENCE");
-    }
+    if (race.weak_barrier != nullptr)
+        lint.note(finding, race.weak_barrier->getBeginLoc(), why_it_is_no_barrier(*race.weak_barrier));
     return finding;
 }
 

@@ -18,23 +18,34 @@ Finding& report_at(Lint& lint, const CallExpr& call, const Expr& condition, std:
     return finding;
 }
 
-void report(Lint& lint, const Divergence& divergence) {
+void report_argument(Lint& lint, const CallExpr& call, const Expr& argument) {
+    Finding& finding =
+        report_at(lint, call, argument,
+                  fmt::format("work-items of one group give {} different arguments; some devices use those "
+                              "of one work-item, and others a mixture",
+                              builtin_name(call)));
+    finding.hint = "let every work-item name the whole copy, which the group then makes once";
+    lint.note(finding, argument.getBeginLoc(), "this argument differs between work-items");
+}
+
+void report_branch(Lint& lint, const Divergence& divergence, Scope scope) {
     const CallExpr& call = *divergence.calls.front();
     auto& functions = lint.shared<Functions>();
     const FunctionDecl* callee = functions.callee(call);
-    const CallExpr& inner = callee != nullptr ? *functions.effects(*callee->getBody()).group_call : call;
-    const bool is_loop = isa<ForStmt, WhileStmt, DoStmt>(divergence.branch);
+    const CallExpr& inner = callee != nullptr ? *functions.effects(*callee->getBody()).call_of_whole(scope) : call;
+    const bool repeats = is_loop(*divergence.branch);
+    const std::string_view group = scope == Scope::work_group ? "group" : "sub-group";
+    const std::string who = repeats ? fmt::format("work-items of one {} differ in how often they reach", group)
+                                    : fmt::format("only some work-items of a {} reach", group);
     Finding& finding =
-        report_at(lint, call, *divergence.condition,
-                  fmt::format("{} this {}{}; a GPU may hang, and a CPU device crash or give wrong results",
-                              is_loop ? "work-items of one group differ in how often they reach"
-                                      : "only some work-items of a group reach",
+        report_at(lint, call, *divergence.differing,
+                  fmt::format("{} this {}{}; a GPU may hang, and a CPU device crash or give wrong results", who,
                               callee != nullptr ? fmt::format("call of '{}', and so its ", name_of(*callee)) : "",
                               builtin_name(inner)));
-    finding.hint = is_loop
+    finding.hint = repeats
                        ? "give the loop the same bounds for the whole group, and test the work-item's index inside it"
                        : "let every work-item come here, and put only the work under the condition";
-    lint.note(finding, divergence.condition->getBeginLoc(), "this condition differs between work-items");
+    lint.note(finding, divergence.differing->getBeginLoc(), "this condition differs between work-items");
     if (callee != nullptr)
         lint.note(finding, inner.getBeginLoc(), fmt::format("{} is called here", builtin_name(inner)));
     for (const CallExpr* other : llvm::drop_begin(divergence.calls))
@@ -44,9 +55,19 @@ void report(Lint& lint, const Divergence& divergence) {
 void check(Lint& lint, const SoundFunction& sound) {
     if (!is_kernel(sound.function))
         return;
-    const Uniformity uniformity(lint.shared<Functions>(), sound.function);
-    for (const auto& [condition, divergence] : uniformity.divergences())
-        report(lint, divergence);
+    auto& functions = lint.shared<Functions>();
+    llvm::DenseSet<const Expr*> reported;
+    for (const Scope scope : {Scope::work_group, Scope::sub_group}) {
+        if (!functions.has_call_of_whole(scope))
+            continue;
+        const Uniformity uniformity(functions, sound.function, scope);
+        for (const auto& [differing, divergence] : uniformity.divergences()) {
+            if (divergence.branch == nullptr)
+                report_argument(lint, *divergence.calls.front(), *differing);
+            else if (reported.insert(differing).second)
+                report_branch(lint, divergence, scope);
+        }
+    }
 }
 
 const Rule rule("divergent-barrier", Severity::error, {on(check)});

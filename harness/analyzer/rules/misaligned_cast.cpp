@@ -39,10 +39,14 @@ void check_cast(Lint& lint, const FunctionDecl& function, const CastExpr& cast) 
     if (alignment_of(to, lint.ast()) <= alignment_of(from, lint.ast()))
         return;
     for_each_chain(functions, function, [&](Addresses& addresses, CallChain chain) {
-        const auto address = addresses.of_pointer(*cast.getSubExpr());
-        // An earlier cast has the finding if the pointer is already misaligned.
-        if (!address || !is_misaligned(*address, to, lint.ast()) || is_misaligned(*address, from, lint.ast()) ||
-            !is_reachable(functions, function, cast, chain))
+        const auto is_fault = [&](const std::optional<Address>& address) {
+            // An earlier cast has the finding if the pointer is already misaligned.
+            return address && is_misaligned(*address, to, lint.ast()) && !is_misaligned(*address, from, lint.ast());
+        };
+        if (!is_fault(addresses.of_pointer(*cast.getSubExpr())))
+            return false;
+        const auto address = addresses.at(cast).of_pointer(*cast.getSubExpr());
+        if (!is_fault(address) || !is_reachable(functions, function, cast, chain))
             return false;
         report(lint, cast, *address, chain);
         return true;

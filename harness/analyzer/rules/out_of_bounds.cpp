@@ -9,6 +9,14 @@ namespace {
 
 using namespace clang;
 
+/// An offset outside `0 .. last` that certainly occurs.
+std::optional<std::int64_t> outlier(const Linear& offset, std::int64_t last) {
+    const auto range = offset.certain_range();
+    if (!range || (range->first >= 0 && range->second <= last))
+        return std::nullopt;
+    return range->first < 0 ? range->first : range->second;
+}
+
 Finding& report(Lint& lint, const Access& access, SourceLocation location, const std::string& cause,
                 const ValueDecl* array) {
     Finding& finding =
@@ -70,17 +78,18 @@ bool check_subscript(Lint& lint, const FunctionDecl& function, const Access& acc
     if (type == nullptr)
         return false;
     const auto length = static_cast<std::int64_t>(type->getSize().getZExtValue());
-    const auto constant = constant_integer(*subscript.getIdx(), lint.ast());
-    const auto range = constant ? std::pair(*constant, *constant)
-                                : Addresses(functions, function).of_integer(*subscript.getIdx()).certain_range();
+    const Expr& written = *subscript.getIdx();
+    const auto constant = constant_integer(written, lint.ast());
+    Addresses addresses(functions, function);
+    if (constant ? *constant >= 0 && *constant < length : !outlier(addresses.of_integer(written), length - 1))
+        return false;
+    const auto index = constant ? constant : outlier(addresses.at(subscript).of_integer(written), length - 1);
     // A loop over table[0][i] walks the whole table on purpose.
     const auto* row = dyn_cast<ArraySubscriptExpr>(&array);
     const bool is_flattened = !constant && row != nullptr && constant_integer(*row->getIdx(), lint.ast()) == 0;
-    if (!range || (range->first >= 0 && range->second < length) || is_flattened || is_open_ended(array, length) ||
-        !functions.is_reachable(function, subscript))
+    if (!index || is_flattened || is_open_ended(array, length) || !functions.is_reachable(function, subscript))
         return false;
-    const std::int64_t index = range->first < 0 ? range->first : range->second;
-    const std::string cause = fmt::format("the index {} {}, and the array has {}", constant ? "is" : "reaches", index,
+    const std::string cause = fmt::format("the index {} {}, and the array has {}", constant ? "is" : "reaches", *index,
                                           counted(static_cast<std::size_t>(length), "element"));
     const SourceLocation bracket = subscript.getRBracketLoc();
     const SourceLocation location = bracket.isMacroID() ? bracket : subscript.getBeginLoc();
@@ -110,19 +119,18 @@ bool check_extent(Lint& lint, const FunctionDecl& function, const Access& access
     auto& functions = lint.shared<Functions>();
     const VarDecl& variable = *address.storage.variable;
     const std::int64_t extent = address.storage.is_pointee ? 0 : size_of(variable.getType(), lint.ast());
-    const auto range = address.offset.certain_range();
-    if (extent == 0 || !range || (range->first >= 0 && range->second + size <= extent)) {
+    if (extent == 0 || !outlier(address.offset, extent - size)) {
         // A helper that is told how much there is may well keep to it, so the search ends before its callers.
-        const FunctionDecl& outermost = chain.empty() ? function : *chain.back().caller;
-        const Body& body = functions.body(outermost);
-        return llvm::any_of(outermost.parameters(), [&](const VarDecl* each) { return body.tested.contains(each); });
+        return functions.body(chain.empty() ? function : *chain.back().caller).tests_parameter;
     }
-
-    if (!is_reachable(functions, function, *access.place, chain))
+    const auto guarded =
+        Addresses(functions, function, chain, Several::roomiest).at(*access.place).of_access(*access.place);
+    const auto start = guarded ? outlier(guarded->first.offset, extent - size) : std::nullopt;
+    if (!start || may_keep_to_arguments(functions, function, *access.place, chain) ||
+        !is_reachable(functions, function, *access.place, chain))
         return false;
-    const std::int64_t start = range->first < 0 ? range->first : range->second;
-    const std::string cause = fmt::format("bytes {} to {} are not all inside '{}', which has {}", start,
-                                          start + size - 1, name_of(variable), extent);
+    const std::string cause = fmt::format("bytes {} to {} are not all inside '{}', which has {}", *start,
+                                          *start + size - 1, name_of(variable), extent);
     note_calls(lint, report(lint, access, access.place->getBeginLoc(), cause, &variable), chain);
     return true;
 }

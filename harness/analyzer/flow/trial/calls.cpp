@@ -1,5 +1,8 @@
 #include "analyzer/flow/trial/trial.hpp"
 
+#include <bit>
+#include <functional>
+
 namespace clport::flow {
 
 using namespace clang;
@@ -7,7 +10,10 @@ using namespace clang;
 namespace {
 
 /// The integer built-ins that indices are made with.
-std::optional<Value> compute(std::string_view name, const std::vector<Value>& arguments) {
+std::optional<Value> compute(std::string_view name, const std::vector<Value>& arguments, std::int64_t bits) {
+    const auto leading_zeros = [](std::int64_t value, std::int64_t width) {
+        return value < 0 ? 0 : width - std::int64_t(std::bit_width(std::uint64_t(value)));
+    };
     const auto smaller = [](std::int64_t a, std::int64_t b) { return std::min(a, b); };
     const auto larger = [](std::int64_t a, std::int64_t b) { return std::max(a, b); };
     if (arguments.size() == 1 && name.starts_with("convert_") && !contains(name, "_sat"))
@@ -15,6 +21,15 @@ std::optional<Value> compute(std::string_view name, const std::vector<Value>& ar
     if (arguments.size() == 2 && (name == "min" || name == "max"))
         return name == "min" ? combined(arguments[0], arguments[1], smaller)
                              : combined(arguments[0], arguments[1], larger);
+    if (arguments.size() == 1 && name == "abs")
+        return combined(arguments[0], combined(BO_Sub, exact(0), arguments[0]), larger);
+    if (arguments.size() == 1 && name == "clz")
+        return combined(arguments[0], exact(bits), leading_zeros);
+    if (arguments.size() == 3 && name == "select" && llvm::all_of(arguments, std::mem_fn(&Value::is_exact))) {
+        const Value is_second = combined(BO_NE, arguments[2], exact(0));
+        return combined(BO_Add, arguments[0],
+                        combined(BO_Mul, is_second, combined(BO_Sub, arguments[1], arguments[0])));
+    }
     if (arguments.size() == 2 && name == "mul24")
         return combined(BO_Mul, arguments[0], arguments[1]);
     if (arguments.size() == 3 && name == "mad24")
@@ -25,6 +40,25 @@ std::optional<Value> compute(std::string_view name, const std::vector<Value>& ar
 }
 
 } // namespace
+
+std::optional<Value> Trial::ask_sub_group(const CallExpr& call) const {
+    const std::int64_t size = std::min(launch_.sub_group_size, launch_.size());
+    const auto position = [&](BinaryOperatorKind kind) {
+        return combined(kind, *ask_position("get_local_linear_id", {}), exact(size));
+    };
+    switch (builtin_kind(call)) {
+    case Builtin::sub_group_id:
+        return position(BO_Div);
+    case Builtin::lane:
+        return builtin_name(call) == "sub_group_elect" ? combined(BO_EQ, position(BO_Rem), exact(0)) : position(BO_Rem);
+    case Builtin::sub_group_size:
+        return exact(size);
+    case Builtin::sub_group_count:
+        return exact((launch_.size() + size - 1) / size);
+    default:
+        return std::nullopt;
+    }
+}
 
 /// The group is the first and only one.
 std::optional<Value> Trial::ask_position(std::string_view name, const std::vector<Value>& arguments) const {
@@ -81,33 +115,58 @@ void Trial::copy_async(const CallExpr& call, const std::vector<Value>& arguments
                    .guesses = address.guesses | size.guesses});
 }
 
+void Trial::synchronise(const CallExpr& call, const std::vector<Value>& arguments) {
+    constexpr std::int64_t local_fence = 1;
+    const Builtin kind = builtin_kind(call);
+    const bool lacks_fence = (kind == Builtin::barrier || kind == Builtin::sub_group_barrier) && !arguments.empty() &&
+                             arguments[0].is_exact() && (arguments[0].number[0] & local_fence) == 0;
+    has_fenced_ |= kind == Builtin::fence;
+    if (kind == Builtin::wait_for_copies)
+        memory_.finish_copies();
+    else if (kind == Builtin::sub_group_barrier && !lacks_fence)
+        memory_.sub_group_barrier();
+    if (lacks_fence || kind == Builtin::fence || kind == Builtin::wait_for_copies || kind == Builtin::sub_group_barrier)
+        memory_.weak_barrier(call);
+    else if (needs_whole(Scope::work_group, kind))
+        barrier();
+}
+
+/// A work-item that reads an atomic with a fence or an order may learn that the others have finished.
+void Trial::run_atomic(const CallExpr& call, const std::vector<Value>& arguments) {
+    const QualType type = call.getArg(0)->getType()->getPointeeType();
+    if (arguments[0].memory == Memory::local)
+        touch(arguments[0], size_of(type, ast_), {.site = &call, .kind = Touch::Kind::atomic}, {});
+    const bool is_relaxed = !type->isAtomicType() || llvm::any_of(call.arguments(), [](const Expr* each) {
+        return named_by(*each) != nullptr && name_of(*named_by(*each)) == "memory_order_relaxed";
+    });
+    if (&call != discarded_ && (has_fenced_ || !is_relaxed))
+        memory_.barrier();
+}
+
 Value Trial::call_builtin(const CallExpr& call, const std::vector<Value>& arguments) {
     const std::string_view name = builtin_name(call);
     const Builtin kind = builtin_kind(call);
-    if (auto position = ask_position(name, arguments))
+    if (auto position =
+            arguments.empty() && kind != Builtin::linear_id ? ask_sub_group(call) : ask_position(name, arguments))
         return *position;
     if (const auto transfer = vector_transfer(call))
         return transfer_vector(call, *transfer, arguments);
     const auto is_integer = [](const Expr* each) { return each->getType()->isIntegerType(); };
-    if (const auto result =
-            is_integer(&call) && llvm::all_of(call.arguments(), is_integer) ? compute(name, arguments) : std::nullopt)
+    if (const auto result = is_integer(&call) && llvm::all_of(call.arguments(), is_integer)
+                                ? compute(name, arguments, 8 * size_of(call.getType(), ast_))
+                                : std::nullopt)
         return converted(*result, call.getType(), ast_);
 
-    constexpr std::int64_t local_fence = 1;
-    const bool is_weak_barrier =
-        kind == Builtin::barrier && arguments[0].is_exact() && (arguments[0].number[0] & local_fence) == 0;
-    if (kind == Builtin::fence || is_weak_barrier) {
-        memory_.weak_barrier(call);
+    if (name.empty()) {
+        // A function without a body may wait for anything.
+        memory_.finish_copies();
+        memory_.barrier();
     } else if (kind == Builtin::async_copy) {
         copy_async(call, arguments);
-    } else if (needs_whole_group(kind)) {
-        barrier();
-    } else if (kind == Builtin::sub_group_barrier || name.empty()) {
-        // Neither the size of a sub-group nor what a function without a body does can be known.
-        memory_.barrier();
-    } else if (is_atomic(kind) && arguments[0].memory == Memory::local) {
-        touch(arguments[0], size_of(call.getArg(0)->getType()->getPointeeType(), ast_),
-              {.site = &call, .kind = Touch::Kind::atomic}, {});
+    } else if (is_atomic(kind)) {
+        run_atomic(call, arguments);
+    } else if (kind != Builtin::other) {
+        synchronise(call, arguments);
     }
     Value result;
     for (const Value& argument : arguments) {
@@ -116,7 +175,7 @@ Value Trial::call_builtin(const CallExpr& call, const std::vector<Value>& argume
         result = inexact_from(result, argument);
     }
     // These give several work-items one value, whatever each passes.
-    if (kind == Builtin::group_function || kind == Builtin::sub_group_function)
+    if (kind == Builtin::group_function || kind == Builtin::sub_group_collective || kind == Builtin::sub_group_function)
         return {};
     return is_atomic(kind) || name.empty() ? unknown_from(result) : result;
 }
@@ -157,6 +216,7 @@ Value Trial::evaluate_call(const CallExpr& call) {
     const Effects& effects = functions_.effects(*callee->getBody());
     if (effects.uses_local_memory || effects.group_call != nullptr || effects.size <= largest_helper)
         return call_function(*callee, arguments);
+    assume_barriers(callee->getBody());
     Value result;
     for (const Value& argument : arguments) {
         clobber(argument);

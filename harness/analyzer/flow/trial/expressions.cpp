@@ -12,6 +12,24 @@ Value without_object(Value value) {
     return value;
 }
 
+/// Ids come in vectors of up to three integers.
+const VectorType* as_ids(QualType type) {
+    const auto* vector = type->getAs<VectorType>();
+    return vector != nullptr && vector->getNumElements() <= 3 && vector->getElementType()->isIntegerType() ? vector
+                                                                                                           : nullptr;
+}
+
+Value splat(const Value& value, QualType type, const ASTContext& ast) {
+    const VectorType* vector = as_ids(type);
+    if (vector == nullptr || !value.is_exact())
+        return without_object(unknown_from(value));
+    const std::int64_t size = size_of(vector->getElementType(), ast);
+    Value whole;
+    for (std::int64_t index = 0; index < vector->getNumElements(); ++index)
+        whole = with_member(whole, index * size, size, value);
+    return whole;
+}
+
 } // namespace
 
 Value Trial::evaluate_name(const DeclRefExpr& reference) {
@@ -47,6 +65,8 @@ Value Trial::evaluate_cast(const CastExpr& cast) {
     case CK_IntegralToBoolean:
     case CK_PointerToBoolean:
         return converted(value, cast.getType(), ast_);
+    case CK_VectorSplat:
+        return splat(value, cast.getType(), ast_);
     case CK_FloatingCast:
     case CK_FloatingToIntegral:
     case CK_IntegralToFloating:
@@ -54,6 +74,19 @@ Value Trial::evaluate_cast(const CastExpr& cast) {
     default:
         return without_object(unknown_from(value));
     }
+}
+
+Value Trial::vector_arithmetic(BinaryOperatorKind kind, const Value& left, const Value& right, QualType type) {
+    const VectorType& vector = *as_ids(type);
+    const QualType element = vector.getElementType();
+    const std::int64_t size = size_of(element, ast_);
+    Value whole;
+    for (std::int64_t offset = 0; offset < vector.getNumElements() * size; offset += size) {
+        whole = with_member(
+            whole, offset, size,
+            arithmetic(kind, member_of(left, offset, size), element, member_of(right, offset, size), element));
+    }
+    return whole;
 }
 
 Value Trial::arithmetic(BinaryOperatorKind kind, const Value& left, QualType left_type, const Value& right,
@@ -67,6 +100,10 @@ Value Trial::arithmetic(BinaryOperatorKind kind, const Value& left, QualType lef
         return arithmetic(kind, right, right_type, left, left_type);
     if (left_type->isPointerType())
         return combined(kind, left, combined(BO_Mul, right, exact(size_of(left_type->getPointeeType(), ast_))));
+    // A comparison of vectors gives -1 for true.
+    if (left.members != nullptr && right.members != nullptr && as_ids(left_type) != nullptr &&
+        !BinaryOperator::isComparisonOp(kind))
+        return vector_arithmetic(kind, left, right, left_type);
     if (!left_type->isIntegerType() || !right_type->isIntegerType())
         return inexact_from(left, right);
     return converted(combined(kind, left, right, left_type->isSignedIntegerOrEnumerationType()), left_type, ast_);
@@ -77,8 +114,8 @@ Value Trial::update(const Expr& change, const Expr& target) {
     Value value = binary != nullptr ? evaluate(*binary->getRHS()) : exact(1);
     const Value address = evaluate(target);
     const std::int64_t size = accessed_size(target, ast_);
-    if (address.memory == Memory::local && constant_step(change, ast_))
-        check_counter(address, target);
+    if (address.memory == Memory::local)
+        check_counter(address, change, target);
     if (binary != nullptr && binary->getOpcode() == BO_Assign) {
         store(address, size, value, target);
         return value;
@@ -113,7 +150,7 @@ Value Trial::evaluate_unary(const UnaryOperator& unary) {
 Value Trial::choose(const Expr& condition, const Expr* if_true, const Expr* if_false) {
     const Items sure_before = state_.sure;
     const Value test = evaluate(condition);
-    State others = split(test);
+    State others = split(test, &condition);
     const Value unset{.knowledge = Knowledge::unset};
     const Value first = state_.active.none() ? unset : if_true != nullptr ? evaluate(*if_true) : exact(1);
     std::swap(state_, others);

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <numeric>
+#include <utility>
 
 namespace clport::flow {
 
@@ -50,7 +51,6 @@ QualType type_of_local(const VarDecl& object) {
 }
 
 LocalMemory::Object& LocalMemory::object_of(const VarDecl& variable) {
-
     const auto [entry, is_new] = objects_.try_emplace(&variable);
     if (is_new) {
         entry->second.grain = grain_of(type_of_local(variable), ast_);
@@ -73,12 +73,18 @@ void LocalMemory::add_race(const VarDecl& object, std::int64_t offset, const Tou
     races.push_back({&object, offset, earlier, later, weak, interval_});
 }
 
+bool LocalMemory::are_ordered_in_sub_group(const Touch& earlier, const Touch& later) const {
+    return earlier.sub_group_barriers < sub_group_barriers_ && earlier.item != Touch::copier &&
+           earlier.item / sub_group_size_ == later.item / sub_group_size_;
+}
+
 void LocalMemory::touch_cell(const VarDecl& variable, Object& object, std::int64_t cell, const Touch& touch) {
     auto& touches = object.cells[cell];
     const bool has_own_copy = touch.kind == Kind::read && is_written_by_many(touches);
     int alike = 0;
     for (const Touch& earlier : touches) {
-        if (conflicts(earlier, touch) && !(has_own_copy && earlier.kind == Kind::write))
+        if (conflicts(earlier, touch) && !(has_own_copy && earlier.kind == Kind::write) &&
+            !are_ordered_in_sub_group(earlier, touch))
             add_race(variable, cell * object.grain, earlier, touch);
         observations_.has_collision |= touch.kind == Kind::write && earlier.kind == Kind::write &&
                                        earlier.item != touch.item && !earlier.is_sample && !touch.is_sample;
@@ -88,6 +94,7 @@ void LocalMemory::touch_cell(const VarDecl& variable, Object& object, std::int64
     if (alike < 2) {
         touches.push_back(touch);
         touches.back().weak_barriers = weak_barriers_.size();
+        touches.back().sub_group_barriers = sub_group_barriers_;
     }
     if (touch.kind != Kind::read)
         object.written.insert(cell);
@@ -96,6 +103,7 @@ void LocalMemory::touch_cell(const VarDecl& variable, Object& object, std::int64
 void LocalMemory::touch(const VarDecl& variable, std::int64_t offset, std::int64_t size, const Touch& touch) {
     Object& object = object_of(variable);
     observations_.guesses |= touch.guesses;
+    has_copies_ |= touch.item == Touch::copier;
     if (offset < 0 || offset > object.size - size) {
         observations_.leaves_array |= touch.is_sure && !touch.is_sample;
         return;
@@ -122,13 +130,25 @@ void LocalMemory::barrier() {
         return touch.kind == Kind::read && touch.is_sure && !touch.is_sample;
     };
     for (auto& [variable, object] : objects_) {
-        for (const auto& [cell, touches] : object.cells) {
+        for (auto& [cell, touches] : object.cells) {
             observations_.reads_unwritten |= !is_blurred_ && !object.is_blurred && !object.written.contains(cell) &&
                                              llvm::any_of(touches, is_plain_read);
+            if (has_copies_)
+                llvm::erase_if(touches, [](const Touch& touch) { return touch.item != Touch::copier; });
         }
-        object.cells.clear();
+        if (!has_copies_)
+            object.cells.clear();
     }
     ++interval_;
+}
+
+void LocalMemory::finish_copies() {
+    if (!std::exchange(has_copies_, false))
+        return;
+    for (auto& [variable, object] : objects_) {
+        for (auto& [cell, touches] : object.cells)
+            llvm::erase_if(touches, [](const Touch& touch) { return touch.item == Touch::copier; });
+    }
 }
 
 } // namespace clport::flow

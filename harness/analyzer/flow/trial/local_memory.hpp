@@ -25,6 +25,7 @@ struct Touch {
     std::int64_t identity = 0;
     /// How many fences and barriers without the local fence came before.
     std::size_t weak_barriers = 0;
+    std::size_t sub_group_barriers = 0;
 
     /// Stands for whichever work-item makes an async_work_group_copy.
     static constexpr int copier = -1;
@@ -35,7 +36,7 @@ struct Race {
     std::int64_t offset;
     Touch earlier;
     Touch later;
-    /// A fence, or a barrier without the local fence, between the two; else null.
+    /// A call between the two that is often taken for a barrier, such as a fence; else null.
     const clang::CallExpr* weak_barrier;
     /// Races with one number lie between the same barriers.
     std::size_t interval;
@@ -58,15 +59,19 @@ struct Observations {
 
 class LocalMemory {
 public:
-    explicit LocalMemory(const clang::ASTContext& ast) : ast_(ast) {}
+    LocalMemory(const clang::ASTContext& ast, std::int64_t sub_group_size)
+        : ast_(ast), sub_group_size_(sub_group_size) {}
 
     void touch(const clang::VarDecl& object, std::int64_t offset, std::int64_t size, const Touch& touch);
     /// Notes a write to an unknown place in `object`, or in any object if that is null.
     void blur(const clang::VarDecl* object);
-    /// Notes that two work-items increment whichever element their data names.
+    /// Notes that two work-items add to one element if their data says so.
     void count_without_atomic(const clang::VarDecl& object, std::int64_t offset, Touch first, int second_item);
 
+    /// Orders the work-items, but not the copies that they have started.
     void barrier();
+    void sub_group_barrier() { ++sub_group_barriers_; }
+    void finish_copies();
     void weak_barrier(const clang::CallExpr& call) { weak_barriers_.push_back(&call); }
 
     Observations& observations() { return observations_; }
@@ -82,14 +87,18 @@ private:
         std::unordered_map<std::int64_t, llvm::SmallVector<Touch, 2>> cells;
     };
 
+    bool are_ordered_in_sub_group(const Touch& earlier, const Touch& later) const;
     Object& object_of(const clang::VarDecl& variable);
     void touch_cell(const clang::VarDecl& variable, Object& object, std::int64_t cell, const Touch& touch);
     void add_race(const clang::VarDecl& object, std::int64_t offset, const Touch& earlier, const Touch& later);
 
     const clang::ASTContext& ast_;
+    std::int64_t sub_group_size_;
     std::map<const clang::VarDecl*, Object> objects_;
     std::vector<const clang::CallExpr*> weak_barriers_;
     std::size_t interval_ = 0;
+    std::size_t sub_group_barriers_ = 0;
+    bool has_copies_ = false;
     bool is_blurred_ = false;
     Observations observations_;
 };

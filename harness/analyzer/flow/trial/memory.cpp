@@ -79,18 +79,28 @@ void Trial::store(const Value& address, std::int64_t size, const Value& value, c
     }
 }
 
-/// `bins[data]++` is a histogram, where data repeats by design.
-void Trial::check_counter(const Value& address, const Expr& site) {
-    if (address.knowledge != Knowledge::sample || !address.number.is_uniform())
+/// Two conditions on data may exclude each other, and two indices from data may never meet, but not where something
+/// is counted: `bins[data]++` and `if (data > 0) sum += data` expect several work-items at one element.
+void Trial::check_counter(const Value& address, const Expr& change, const Expr& site) {
+    if (address.knowledge > Knowledge::sample || !address.number.is_uniform())
+        return;
+    const bool adds = address.is_exact() && isa<CompoundAssignOperator>(change) &&
+                      cast<BinaryOperator>(change).getOpcode() == BO_AddAssign;
+    // The trace itself shows the race between work-items that are sure to come here.
+    if ((address.is_exact() && state_.sure.any()) || !(adds || constant_step(change, ast_)))
         return;
     std::vector<int> items;
     for (std::size_t item = 0; item < count_ && items.size() < 2; ++item) {
-        if (state_.sure[item])
+        if (state_.sure[item] || state_.able[item])
             items.push_back(static_cast<int>(item));
     }
     if (items.size() == 2) {
         memory_.count_without_atomic(*address.object, address.number[0],
-                                     {.site = &site, .kind = Touch::Kind::write, .is_sample = true, .item = items[0]},
+                                     {.site = &site,
+                                      .kind = Touch::Kind::write,
+                                      .is_sample = !address.is_exact(),
+                                      .item = items[0],
+                                      .guesses = address.is_exact() ? address.guesses : 0},
                                      items[1]);
     }
 }
@@ -106,6 +116,7 @@ void Trial::clobber(const Value& pointer) {
 void Trial::barrier() {
     memory_.barrier();
     state_.sure = state_.active;
+    has_fenced_ = false;
 }
 
 } // namespace clport::flow

@@ -1,5 +1,7 @@
 #include "analyzer/flow/trial/races.hpp"
 
+#include <clang/AST/Attr.h>
+
 namespace clport::flow {
 
 using namespace clang;
@@ -68,6 +70,14 @@ std::vector<GroupShape> shapes_to_try(Functions& functions, const FunctionDecl& 
     return shapes;
 }
 
+std::vector<std::int64_t> sub_group_sizes_to_try(const Effects& effects, const FunctionDecl& kernel) {
+    if (const auto* required = kernel.getAttr<OpenCLIntelReqdSubGroupSizeAttr>())
+        return {std::max<std::int64_t>(required->getSubGroupSize(), 1)};
+    if (!effects.uses_sub_groups)
+        return {wavefront};
+    return {32, 64, 128, 16};
+}
+
 struct Result {
     Launch launch;
     Observations seen;
@@ -82,11 +92,17 @@ struct Result {
 
 class Search {
 public:
-    Search(Functions& functions, const FunctionDecl& kernel) : functions_(functions), kernel_(kernel) {}
+    Search(Functions& functions, const FunctionDecl& kernel, std::int64_t sub_group_size)
+        : functions_(functions), kernel_(kernel), sub_group_size_(sub_group_size),
+          largest_in_step_(functions.effects(*kernel.getBody()).counts_sub_groups ? sub_group_size : 0) {}
 
     std::optional<ShownRaces> run() {
         bool has_skipped_large = false;
-        for (const GroupShape& shape : shapes_to_try(functions_, kernel_)) {
+        std::vector<GroupShape> shapes = shapes_to_try(functions_, kernel_);
+        std::ranges::stable_partition(shapes, [&](const GroupShape& shape) {
+            return shapes.size() == 1 || Launch{shape}.size() > largest_in_step_;
+        });
+        for (const GroupShape& shape : shapes) {
             const bool is_too_large = llvm::any_of(shape, [](std::size_t size) { return size > most_items; }) ||
                                       Launch{shape}.size() > static_cast<std::int64_t>(most_items);
             if (is_too_large)
@@ -97,12 +113,12 @@ public:
                 has_skipped_large = true;
                 continue;
             }
-            if (is_cleared_by({shape}))
+            if (is_cleared_by({shape, sub_group_size_}))
                 return std::nullopt;
             // An argument that is part of an index may be the group's size, twice that, or a small radius.
             const Guesses varied = results_.back().seen.guesses & ~guessed_group;
-            if (varied != 0 && (is_cleared_by({shape, *std::ranges::max_element(shape), varied}) ||
-                                is_cleared_by({shape, small_argument, varied})))
+            if (varied != 0 && (is_cleared_by({shape, sub_group_size_, *std::ranges::max_element(shape), varied}) ||
+                                is_cleared_by({shape, sub_group_size_, small_argument, varied})))
                 return std::nullopt;
         }
         const auto convincing = convincing_races();
@@ -118,7 +134,7 @@ private:
         const Result& result = results_.emplace_back(Result{launch, trial.run(kernel_)});
         budget_for(launch) -=
             (steps_per_trial - trial.budget_left()) * std::max<std::int64_t>(launch.size() / wavefront, 1);
-        const bool is_small = launch.size() < wavefront;
+        const bool is_small = launch.size() < wavefront || launch.size() <= largest_in_step_;
         return result.fits() && result.is_clean() && !result.seen.skips_for_size &&
                !has_convincing_race_at(is_small ? INT64_MAX : launch.size());
     }
@@ -148,6 +164,9 @@ private:
 
     Functions& functions_;
     const FunctionDecl& kernel_;
+    std::int64_t sub_group_size_;
+    /// A kernel that counts sub-groups is meant for groups larger than this too.
+    std::int64_t largest_in_step_;
     std::vector<Result> results_;
     std::int64_t small_budget_ = steps_per_kernel;
     std::int64_t large_budget_ = steps_per_kernel;
@@ -156,14 +175,21 @@ private:
 } // namespace
 
 std::optional<ShownRaces> find_races(Functions& functions, const FunctionDecl& kernel) {
-    const Effects& effects = functions.effects(*kernel.getBody());
     const auto is_shared = [](const VarDecl* variable) { return is_local(type_of_local(*variable)); };
     const bool has_local_memory =
         llvm::any_of(kernel.parameters(), is_shared) || llvm::any_of(functions.body(kernel).bare_variables, is_shared);
     // A kernel that never asks for an id is run as a single work-item.
-    if (!has_local_memory || !effects.asks_id)
+    if (!has_local_memory || !functions.effects(*kernel.getBody()).asks_id)
         return std::nullopt;
-    return Search(functions, kernel).run();
+    std::optional<ShownRaces> first;
+    for (const std::int64_t size : sub_group_sizes_to_try(functions.effects(*kernel.getBody()), kernel)) {
+        auto shown = Search(functions, kernel, size).run();
+        if (!shown)
+            return std::nullopt;
+        if (!first)
+            first = std::move(shown);
+    }
+    return first;
 }
 
 } // namespace clport::flow

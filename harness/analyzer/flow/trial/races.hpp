@@ -4,7 +4,8 @@
 //
 // A group that leaves an array or reads what nobody wrote is not one that the kernel was written for. A race is shown
 // if all other groups have one, or if a group has one although no two of its work-items write the same element and only
-// groups within one wavefront are free of it.
+// groups within one wavefront are free of it. A kernel that uses sub-groups must have a race with each usual size of
+// those.
 
 #include "analyzer/flow/trial/trial.hpp"
 

@@ -48,7 +48,7 @@ void Trial::execute_if(const IfStmt& branch) {
     reads_for_atomic_ = was_for_atomic;
     note_test(*branch.getCond(), condition, *branch.getThen());
 
-    State others = split(condition);
+    State others = split(condition, branch.getCond());
     for (const Stmt* side : {branch.getThen(), branch.getElse()}) {
         const bool is_skipped = state_.active.none();
         execute(side);
@@ -122,6 +122,7 @@ bool Trial::skip_loop(const Stmt& loop) {
         effects.size <= largest_for_index)
         return false;
     spend(effects.size / 16);
+    assume_barriers(&loop);
     llvm::DenseSet<const Expr*> only_read;
     std::vector<Value> changed;
     Value inputs;
@@ -221,6 +222,7 @@ void Trial::execute(const Stmt* statement) {
     } else if (state_.active.none() || isa<NullStmt>(statement)) {
         return;
     } else if (const auto* expression = dyn_cast<Expr>(statement)) {
+        discarded_ = expression->IgnoreParenCasts();
         evaluate(*expression);
     } else if (const auto* declarations = dyn_cast<DeclStmt>(statement)) {
         for (const Decl* declaration : declarations->decls()) {

@@ -31,7 +31,7 @@ Value filled_with(const Value& integer, QualType type, const ASTContext& ast) {
 
 Trial::Trial(Functions& functions, const Launch& launch, std::int64_t budget)
     : functions_(functions), ast_(functions.ast()), launch_(launch), count_(static_cast<std::size_t>(launch.size())),
-      budget_(budget), memory_(ast_) {
+      budget_(budget), memory_(ast_, launch.sub_group_size) {
     state_.active = state_.sure = ~Items() >> (most_items - count_);
 }
 
@@ -102,13 +102,29 @@ void Trial::join(State other) {
     }
     state_.active |= other.active;
     state_.sure |= other.sure;
+    state_.able |= other.able;
+}
+
+/// The data of many work-items may pass a threshold. A flag or an equality may be there to pick one.
+bool Trial::is_threshold(const Expr& condition) {
+    const auto* test = dyn_cast<BinaryOperator>(&functions_.body(*calls_.back()).source_of(condition));
+    if (test == nullptr || !test->isLogicalOp())
+        return test != nullptr && test->isRelationalOp();
+    const auto is_relation = [](const Expr* side) {
+        const auto* part = dyn_cast<BinaryOperator>(side->IgnoreParenImpCasts());
+        return part != nullptr && part->isRelationalOp();
+    };
+    return is_relation(test->getLHS()) && is_relation(test->getRHS());
 }
 
 /// Keeps the work-items for which the condition may hold, and returns those for which it may not.
-Trial::State Trial::split(const Value& condition) {
+Trial::State Trial::split(const Value& condition, const Expr* written) {
     Items yes = state_.active;
     Items no = state_.active;
     const Items decided = condition.exact_items();
+    const bool is_on_data = condition.knowledge == Knowledge::sample && condition.number.is_uniform() &&
+                            written != nullptr && is_threshold(*written);
+    state_.able = (state_.able | state_.sure) & (is_on_data ? ~Items() : decided);
     state_.sure &= decided;
     if (condition.object != nullptr || condition.number.is_uniform()) {
         (condition.object != nullptr || condition.number[0] != 0 ? no : yes) &= ~decided;
@@ -118,13 +134,14 @@ Trial::State Trial::split(const Value& condition) {
                 (condition.number[item] != 0 ? no : yes)[item] = false;
         }
     }
-    State others{no, state_.sure & no, {}};
+    State others{no, state_.sure & no, state_.able & no, {}};
     if (no.any()) {
         spend(state_.variables.size() / 16);
         others.variables = state_.variables;
     }
     state_.active = yes;
     state_.sure &= yes;
+    state_.able &= yes;
     return others;
 }
 
@@ -153,8 +170,15 @@ void Trial::regain_certainty(const Items& sure_before) {
 
 /// For code that only made-up or unknown values led past.
 void Trial::assume_barriers(const Stmt* skipped) {
-    if (skipped != nullptr && functions_.effects(*skipped).group_call != nullptr)
+    if (skipped == nullptr)
+        return;
+    const Effects& effects = functions_.effects(*skipped);
+    if (effects.sub_group_call != nullptr)
+        memory_.sub_group_barrier();
+    if (effects.group_call != nullptr) {
+        memory_.finish_copies();
         memory_.barrier();
+    }
 }
 
 } // namespace clport::flow

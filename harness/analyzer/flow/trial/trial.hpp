@@ -20,6 +20,8 @@ inline constexpr int small_argument = 4;
 
 struct Launch {
     GroupShape shape;
+    /// Sub-groups are taken to be runs of work-items, in the order of their linear ids.
+    std::int64_t sub_group_size = wavefront;
     /// The value of the integer arguments in `varied`. The others are large enough for two rounds of a loop over tiles.
     std::int64_t argument = 0;
     Guesses varied = 0;
@@ -40,6 +42,8 @@ private:
         Items active;
         /// Those that get here whatever the data.
         Items sure;
+        /// Those that get here if their own data passes some thresholds.
+        Items able;
         /// By slot; null for a variable that has no value.
         std::vector<std::shared_ptr<const Value>> variables;
     };
@@ -58,7 +62,8 @@ private:
     Value variable(const clang::Decl& declaration);
     void assign(const clang::Decl& declaration, Value value);
     void join(State other);
-    State split(const Value& condition);
+    bool is_threshold(const clang::Expr& condition);
+    State split(const Value& condition, const clang::Expr* written = nullptr);
     void jump(const void* target);
     void arrive(const void* target);
     void regain_certainty(const Items& sure_before);
@@ -88,21 +93,26 @@ private:
     Value choose(const clang::Expr& condition, const clang::Expr* if_true, const clang::Expr* if_false);
     Value arithmetic(clang::BinaryOperatorKind kind, const Value& left, clang::QualType left_type, const Value& right,
                      clang::QualType right_type);
+    Value vector_arithmetic(clang::BinaryOperatorKind kind, const Value& left, const Value& right,
+                            clang::QualType type);
     Value update(const clang::Expr& change, const clang::Expr& target);
 
     // Memory and calls, in memory.cpp and calls.cpp.
     Value load(const Value& address, std::int64_t size, const clang::Expr& site);
     void store(const Value& address, std::int64_t size, const Value& value, const clang::Expr& site);
     void touch(const Value& address, std::int64_t size, Touch model, const Lanes& identity);
-    void check_counter(const Value& address, const clang::Expr& site);
+    void check_counter(const Value& address, const clang::Expr& change, const clang::Expr& site);
     void clobber(const Value& pointer);
     void barrier();
     Value evaluate_call(const clang::CallExpr& call);
     Value call_function(const clang::FunctionDecl& callee, const std::vector<Value>& arguments);
     Value call_builtin(const clang::CallExpr& call, const std::vector<Value>& arguments);
+    void synchronise(const clang::CallExpr& call, const std::vector<Value>& arguments);
+    void run_atomic(const clang::CallExpr& call, const std::vector<Value>& arguments);
     Value transfer_vector(const clang::CallExpr& call, const VectorTransfer& transfer,
                           const std::vector<Value>& arguments);
     void copy_async(const clang::CallExpr& call, const std::vector<Value>& arguments);
+    std::optional<Value> ask_sub_group(const clang::CallExpr& call) const;
     std::optional<Value> ask_position(std::string_view name, const std::vector<Value>& arguments) const;
 
     Functions& functions_;
@@ -125,6 +135,10 @@ private:
     Guesses loop_guesses_ = 0;
     /// Reads only prepare an atomic, which copes with a stale value.
     bool reads_for_atomic_ = false;
+    /// Since the last barrier.
+    bool has_fenced_ = false;
+    /// The expression whose value the running statement throws away.
+    const clang::Expr* discarded_ = nullptr;
 };
 
 } // namespace clport::flow

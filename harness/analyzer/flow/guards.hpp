@@ -1,0 +1,65 @@
+#pragma once
+
+// The conditions under which each statement runs, and what they depend on. Rules ask only on the way to a finding.
+
+#include "analyzer/flow/body.hpp"
+
+#include <deque>
+
+namespace clport::flow {
+
+/// Stands for the ids of the work-item in `Tested`.
+extern const char any_id;
+
+/// What the conditions before a statement depend on, so that it may run for only some of their values.
+struct Tested {
+    /// Variables, counted loops and `any_id`.
+    llvm::DenseSet<const void*> all;
+    /// The part whose conditions may pass only every n-th value.
+    llvm::DenseSet<const void*> filtered;
+    /// Whether a condition other than a loop's depends on a parameter.
+    bool branches_on_parameter = false;
+    /// Whether any does.
+    bool has_parameter = false;
+};
+
+class Guards {
+public:
+    Guards(const clang::FunctionDecl& function, const Body& body);
+
+    Tested tested_at(const clang::Stmt& statement) const;
+    /// Whether it is under a condition on variables that only ever hold a constant, which Clang's graph takes both
+    /// ways.
+    bool has_fixed_condition(const clang::Stmt& statement) const;
+    /// Whether every condition and loop that `first` is under also holds `second`.
+    bool encloses(const clang::Stmt& first, const clang::Stmt& second) const;
+
+private:
+    struct Guard {
+        const clang::Stmt* statement;
+        /// Null for a loop that has none.
+        const clang::Expr* condition;
+        const Guard* outer;
+    };
+    /// How far a jump leads out of a statement. What follows runs only if the conditions before the jump allow it.
+    enum class Escape { none, by_break, by_continue, by_return };
+
+    Escape visit(const clang::Stmt* statement);
+    Escape visit_under(const clang::Stmt& statement, const clang::Expr* condition,
+                       std::initializer_list<const clang::Stmt*> parts);
+    void note_sources(const clang::Stmt& statement);
+    void mark_condition(const Guard& guard, Tested& tested) const;
+    void mark(const clang::Stmt& part, bool filters, Tested& tested) const;
+    void mark_sources(const clang::VarDecl& variable, bool filters, Tested& tested) const;
+
+    const clang::FunctionDecl& function_;
+    const Body& body_;
+    std::deque<Guard> guards_;
+    const Guard* current_ = nullptr;
+    llvm::DenseMap<const clang::Stmt*, const Guard*> innermost_;
+    /// The expressions that may give each variable, or a part of it, a value. Writes through pointers are under null
+    /// too.
+    llvm::DenseMap<const clang::VarDecl*, std::vector<const clang::Stmt*>> sources_;
+};
+
+} // namespace clport::flow
