@@ -13,6 +13,7 @@ namespace {
 
 /// A larger function with no barrier, such as a hash's rounds, is judged by its arguments alone.
 constexpr std::size_t largest_followed = 4000;
+constexpr std::size_t largest_for_index = 100;
 constexpr std::size_t most_patterns = 48;
 constexpr std::size_t most_patterns_with_formulas = 16;
 constexpr int most_rounds = 64;
@@ -40,7 +41,10 @@ Uniformity::Uniformity(Functions& functions, const FunctionDecl& kernel, Scope s
 
 const Uniformity::Summary& Uniformity::summary(const FunctionDecl& function, std::vector<Argument> arguments) {
     auto& known = summaries_[&function];
-    if (known.size() >= most_patterns_with_formulas) {
+    const Effects& effects = functions_.effects(*function.getBody());
+    const bool holds_group_call = effects.call_of_whole(group_.scope()) != nullptr;
+    const bool works_out_index = function.getReturnType()->isIntegerType() && effects.size <= largest_for_index;
+    if (known.size() >= most_patterns_with_formulas || !(holds_group_call || works_out_index)) {
         for (Argument& argument : arguments)
             argument.formulas.clear();
     }
@@ -51,8 +55,10 @@ const Uniformity::Summary& Uniformity::summary(const FunctionDecl& function, std
     // A recursive call, and one past the limits, finds that nothing differs.
     const std::vector<Bytes> none(arguments.size());
     Summary& found = known.emplace_back(arguments, Summary{{}, none, none}).second;
-    const Effects& effects = functions_.effects(*function.getBody());
-    if (effects.call_of_whole(group_.scope()) == nullptr && effects.size > largest_followed) {
+    const auto is_private = [](const Argument& each) { return each.pointee.has_value(); };
+    if (!holds_group_call && function.getReturnType()->isVoidType() && llvm::none_of(arguments, is_private))
+        return found;
+    if (!holds_group_call && effects.size > largest_followed) {
         const auto differs = [](const Argument& each) { return (each.value | each.pointee.value_or(Bytes())).any(); };
         found.result = llvm::any_of(arguments, differs) ? ~Bytes() : Bytes();
     } else if (CFG* graph = known.size() <= most_patterns ? functions_.graph(function) : nullptr) {
@@ -184,11 +190,14 @@ void Uniformity::Pass::find_formulas() {
 
 Uniformity::Summary Uniformity::Pass::run() {
     const std::vector<const CFGBlock*> blocks = blocks_that_matter();
+    const auto has_formulas = [](const Argument& each) { return !each.formulas.empty(); };
+    const bool uses_formulas = owner_.uses_formulas_ && (functions_.effects(*function_.getBody()).asks_id ||
+                                                         llvm::any_of(arguments_, has_formulas));
     // The formulas rest on what is known to differ so far, so the two take turns.
     for (int turn = 0; turn < most_rounds; ++turn) {
-        if (owner_.uses_formulas_)
+        if (uses_formulas)
             find_formulas();
-        if (!settle(blocks) || !owner_.uses_formulas_)
+        if (!settle(blocks) || !uses_formulas)
             break;
     }
     record_divergences();
