@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
-#include <array>
 #include <tuple>
 
 namespace clport {
@@ -27,11 +26,12 @@ timespec stamp_of_now() {
 
 /// Goes by the time of the last change of status, which `mv` and `cp -p` cannot set back, of a link and of its file.
 bool may_have_changed_since(const std::string& file, const timespec& start) {
-    return std::ranges::any_of(std::array{stat, lstat}, [&](const auto ask) {
-        struct stat status = {};
-        return ask(file.c_str(), &status) != 0 ||
-               std::tie(status.st_ctim.tv_sec, status.st_ctim.tv_nsec) >= std::tie(start.tv_sec, start.tv_nsec);
-    });
+    const auto is_recent = [&](const struct stat& status) {
+        return std::tie(status.st_ctim.tv_sec, status.st_ctim.tv_nsec) >= std::tie(start.tv_sec, start.tv_nsec);
+    };
+    struct stat link = {};
+    struct stat target = {};
+    return lstat(file.c_str(), &link) != 0 || stat(file.c_str(), &target) != 0 || is_recent(link) || is_recent(target);
 }
 
 /// It covers the name, so that an entry does not count in another's place.

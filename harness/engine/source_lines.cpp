@@ -38,7 +38,10 @@ int SourceLines::repetition(const std::string& file, int line) {
 }
 
 std::string squeezed(std::string_view text) {
-    return join(words(text), "");
+    // A generated table has thousands of findings on one line, so this is one quick pass.
+    std::string kept(text);
+    std::erase_if(kept, [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); });
+    return kept;
 }
 
 } // namespace clport

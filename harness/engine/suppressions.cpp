@@ -8,9 +8,10 @@ namespace {
 /// Whether the line has a comment "clport: ignore RULE, RULE" that names the rule, or names none.
 bool comment_ignores(std::string_view line, const std::string& rule) {
     constexpr std::string_view marker = "clport: ignore";
+    if (!contains(line, marker))
+        return false;
     const std::size_t at = line.rfind(marker);
-    const std::string_view before = line.substr(0, at);
-    if (at == std::string_view::npos || !(contains(before, "//") || contains(before, "/*")))
+    if (const std::string_view before = line.substr(0, at); !contains(before, "//") && !contains(before, "/*"))
         return false;
     const std::string_view rest = line.substr(at + marker.size());
     std::string list(rest.substr(0, rest.find("*/")));

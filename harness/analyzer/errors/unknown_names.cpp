@@ -11,6 +11,7 @@ namespace clport {
 namespace {
 
 constexpr int deepest_trace = 4;
+constexpr std::size_t longest_part = 64;
 
 bool is_spelled_as_macro(std::string_view name) {
     return llvm::any_of(name, llvm::isAlpha) && llvm::StringRef(name).upper() == name;
@@ -128,7 +129,7 @@ Strings undefined_parts(Lint& lint, std::string_view name, clang::SourceLocation
                is_spelled_as_macro(part) && !is_defined(lint, part) && lint.shared<WrittenText>().mentions(part);
     };
     for (std::string_view rest = name; !rest.empty();) {
-        std::string_view part = rest;
+        std::string_view part = rest.substr(0, longest_part);
         while (!part.empty() && !is_part(part))
             part.remove_suffix(1);
         if (!part.empty())
