@@ -182,23 +182,38 @@ void Uniformity::Pass::find_formulas() {
         const bool is_number = parameter->getType()->isIntegerType() || parameter->getType()->isPointerType();
         values.push_back(argument.formulas.empty() && is_number ? Components{Formula(symbol)} : argument.formulas);
     }
-    formulas_.emplace(
-        Formulas::Context{functions_, owner_.group_, [this](const Expr& each) { return value_of(&each).any(); },
-                          [this](const CFGBlock& each) -> bool { return is_divergent_[each.getBlockID()]; }},
-        function_, graph_, values);
+    const auto differs = [this](const Expr& each) { return owner_.suspects_.contains(&each) || value_of(&each).any(); };
+    const auto is_divergent = [this](const CFGBlock& each) -> bool { return is_divergent_[each.getBlockID()]; };
+    formulas_.emplace(Formulas::Context{functions_, owner_.group_, differs, is_divergent}, function_, graph_, values);
+}
+
+bool Uniformity::Pass::is_worth_formulas() const {
+    constexpr std::size_t most_states = 200'000;
+    const auto has_formulas = [](const Argument& each) { return !each.formulas.empty(); };
+    return owner_.uses_formulas_ &&
+           (functions_.effects(*function_.getBody()).asks_id || llvm::any_of(arguments_, has_formulas)) &&
+           std::size_t{graph_.size()} * functions_.body(function_).definitions.size() <= most_states;
+}
+
+/// The formulas rest on the branches that are known to differ so far, so the two take turns.
+bool Uniformity::Pass::settle_with_formulas(const std::vector<const CFGBlock*>& blocks) {
+    constexpr int most_turns = 12;
+    for (int turn = 0; turn < most_turns; ++turn) {
+        find_formulas();
+        if (!settle(blocks))
+            return true;
+    }
+    formulas_.reset();
+    return false;
 }
 
 Uniformity::Summary Uniformity::Pass::run() {
     const std::vector<const CFGBlock*> blocks = blocks_that_matter();
-    const auto has_formulas = [](const Argument& each) { return !each.formulas.empty(); };
-    const bool uses_formulas = owner_.uses_formulas_ && (functions_.effects(*function_.getBody()).asks_id ||
-                                                         llvm::any_of(arguments_, has_formulas));
-    // The formulas rest on what is known to differ so far, so the two take turns.
-    for (int turn = 0; turn < most_rounds; ++turn) {
-        if (uses_formulas)
-            find_formulas();
-        if (!settle(blocks) || !uses_formulas)
-            break;
+    if (!is_worth_formulas() || !settle_with_formulas(blocks))
+        settle(blocks);
+    if (!owner_.uses_formulas_) {
+        for (const auto& entry : values_)
+            owner_.suspects_.insert(entry.first);
     }
     record_divergences();
     Summary summary{result_, {}, {}};

@@ -59,6 +59,8 @@ private:
     Functions& functions_;
     WorkGroup group_;
     bool uses_formulas_ = false;
+    /// What differs in the first run. Formulas start from this, to save a turn for each step of a long computation.
+    llvm::DenseSet<const clang::Expr*> suspects_;
     std::map<const clang::FunctionDecl*, std::list<std::pair<std::vector<Argument>, Summary>>> summaries_;
     llvm::MapVector<const clang::Expr*, Divergence> divergences_;
 };

@@ -21,7 +21,10 @@ private:
     std::vector<const clang::CFGBlock*> blocks_that_matter() const;
     /// Whether it learnt anything.
     bool settle(const std::vector<const clang::CFGBlock*>& blocks);
+    bool is_worth_formulas() const;
     void find_formulas();
+    /// Whether it came to an end.
+    bool settle_with_formulas(const std::vector<const clang::CFGBlock*>& blocks);
     void run_block(const clang::CFGBlock& block);
     void judge_branch(const clang::CFGBlock& block);
     void record_divergences();
