@@ -38,13 +38,14 @@ std::set<std::string> read_baseline(const fs::path& file) {
 std::string baseline_text(const Results& results) {
     // No line numbers, so that the file changes only when the findings do.
     std::set<Json> findings;
-    for (const Fault& fault : distinct_faults(results)) {
-        const Finding& finding = *fault.finding;
-        const std::string line = source_line(results, finding.place.file, finding.place.line).value_or("");
-        findings.insert(Json{{"file", finding.place.file},
-                             {"rule", finding.rule},
-                             {"line_text", trim(line)},
-                             {"fingerprint", finding.fingerprint}});
+    for (const Check& check : results.checks) {
+        for (const Finding& finding : check.findings) {
+            const std::string line = source_line(results, finding.place.file, finding.place.line).value_or("");
+            findings.insert(Json{{"file", finding.place.file},
+                                 {"rule", finding.rule},
+                                 {"line_text", trim(line)},
+                                 {"fingerprint", finding.fingerprint}});
+        }
     }
     return json_text({{"format", baseline_format}, {"findings", findings}}, 1) + "\n";
 }

@@ -61,18 +61,6 @@ std::string repeat_command(const Results& results, const Check& check);
 /// A line of `results.sources`; nothing if it is not there.
 std::optional<std::string> source_line(const Results& results, const std::string& file, int line);
 
-/// One finding, with every check that raised it.
-struct Fault {
-    const Finding* finding = nullptr;
-    std::vector<const Check*> checks;
-};
-
-/// The findings that are equal in rule, place and message as one, ordered by place.
-std::vector<Fault> distinct_faults(const Results& results);
-
-/// The targets and devices of a fault's checks, each once.
-Strings affected(const Fault& fault);
-
 CLPORT_DECLARE_JSON(RuleText);
 CLPORT_DECLARE_JSON(Shard);
 CLPORT_DECLARE_JSON(Results);

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from kernels import CLEAN, LITERAL
+from kernels import CLEAN, LITERAL, TWICE_CASE
 
 TWO_FAULTS = "__kernel void k(__global float* x) {\n    x[0] *= 0.1;\n    x[1] *= 0.2;\n}\n"
 
@@ -117,6 +117,14 @@ def test_a_baseline_survives_moved_lines_and_lets_no_new_fault_in(clport, option
     clport.write("k.cl", moved.replace("}", "\tx[0] *= 0.1;\n}"))
     outcome = clport("lint", "--baseline", "baseline.json")
     assert (outcome.status, lines_of(outcome)) == (1, [6])
+
+
+def test_a_baseline_holds_a_wrong_result_for_each_device(clport, pocl, rusticl):
+    clport.write("twice.cl", CLEAN)
+    clport.write("twice.case.toml", TWICE_CASE.replace("fill = 2", "fill = 3"))
+    devices = ("--device", pocl, "--device", rusticl)
+    assert clport("run", *devices, "--write-baseline", "known.json").status == 1
+    assert clport("run", *devices, "--baseline", "known.json").status == 0
 
 
 @pytest.mark.parametrize("content", [None, "{", "[]", '{"format": 2, "findings": []}'])
