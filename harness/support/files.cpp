@@ -69,7 +69,8 @@ public:
     void replace_destination() const {
         if (struct stat old = {}; stat(destination_.c_str(), &old) == 0)
             fchmod(out_.get(), old.st_mode & 07777);
-        if (rename(path_.c_str(), destination_.c_str()) != 0)
+        // A network file system reports a full disk or quota only when a descriptor is closed.
+        if (close(fcntl(out_.get(), F_DUPFD_CLOEXEC, 0)) != 0 || rename(path_.c_str(), destination_.c_str()) != 0)
             fail(name_, "write");
     }
 
