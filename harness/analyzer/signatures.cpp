@@ -50,7 +50,8 @@ private:
         std::vector<const clang::FieldDecl*> fields(record.field_begin(), record.field_end());
         std::erase_if(fields, [](const auto* field) { return field->getType()->isIncompleteType(); });
         if (record.isUnion() && !fields.empty())
-            fields = {std::ranges::max(fields, {}, [&](const auto* field) { return size_of(field->getType(), ast_); })};
+            fields = std::vector{
+                std::ranges::max(fields, {}, [&](const auto* field) { return size_of(field->getType(), ast_); })};
         for (const clang::FieldDecl* field : fields) {
             if (depth > max_depth || ++member_count_ > max_members) {
                 throw std::runtime_error(fmt::format("a parameter's struct is nested more than {} deep, or has more "
