@@ -56,18 +56,6 @@ bool meets_declared_double(const Lint& lint, const Expr& constant) {
     return is_double(value->getType());
 }
 
-bool is_double_limit_as_float(const Lint& lint, const DeclRefExpr& reference) {
-    const std::string_view name = name_of(*reference.getDecl());
-    if ((name != "DBL_MAX" && name != "DBL_MIN") || !is_builtin(*reference.getDecl()) ||
-        meets_declared_double(lint, reference))
-        return false;
-    for (const Stmt* parent : llvm::reverse(lint.ancestors())) {
-        if (!isa<ParenExpr, ImplicitCastExpr, UnaryOperator, ConditionalOperator>(parent))
-            return !isa<BinaryOperator>(parent) || cast<BinaryOperator>(parent)->getOpcode() == BO_Assign;
-    }
-    return true;
-}
-
 bool is_beyond_float(llvm::APFloat value) {
     const bool was_ordinary = value.isFiniteNonZero();
     bool is_rounded = false;

@@ -12,10 +12,6 @@ bool is_declared_double(const clang::Expr& expression);
 /// Whether the constant that the walk is at takes part in arithmetic with a declared double, or goes into one.
 bool meets_declared_double(const Lint& lint, const clang::Expr& constant);
 
-/// Whether the walk is at a DBL_MAX or DBL_MIN that is made a float as it is, on a target without doubles. Its fault
-/// is the range, as on the targets with them.
-bool is_double_limit_as_float(const Lint& lint, const clang::DeclRefExpr& reference);
-
 /// Whether `value` would become infinite or zero as a float, when it is not so now.
 bool is_beyond_float(llvm::APFloat value);
 

@@ -21,8 +21,7 @@ struct Uses {
 void keep(Lint& lint, const DeclRefExpr& reference) {
     const std::string_view name = name_of(*reference.getDecl());
     const bool is_candidate = name.starts_with("M_") || name.starts_with("DBL_") || name == "HUGE_VAL";
-    if (is_candidate && is_builtin(*reference.getDecl()) && contains(double_macros(), name) &&
-        !is_double_limit_as_float(lint, reference))
+    if (is_candidate && is_builtin(*reference.getDecl()) && contains(double_macros(), name))
         lint.shared<Uses>().all.push_back({&reference, meets_declared_double(lint, reference)});
 }
 

@@ -41,11 +41,6 @@ void check_narrowing(Lint& lint, const CastExpr& cast) {
     }
 }
 
-void check_limit(Lint& lint, const DeclRefExpr& reference) {
-    if (is_double_limit_as_float(lint, reference))
-        report(lint, reference.getLocation(), name_of(*reference.getDecl()) == "DBL_MAX");
-}
-
 void check_subnormal(Lint& lint, const FloatingLiteral& literal) {
     if (!literal.getValue().isDenormal() || !literal.getType()->isSpecificBuiltinType(BuiltinType::Float) ||
         literal.getValueAsApproximateDouble() >= smallest_meant_as_normal)
@@ -62,7 +57,7 @@ void check_subnormal(Lint& lint, const FloatingLiteral& literal) {
 
 const Rule rule("float-range", Severity::error,
                 {on_diagnostics({diag::warn_float_overflow, diag::warn_float_underflow}, check_literal),
-                 on(check_narrowing), on(check_limit), on(check_subnormal)});
+                 on(check_narrowing), on(check_subnormal)});
 
 } // namespace
 } // namespace clport
