@@ -80,10 +80,10 @@ bool LocalMemory::are_ordered_in_sub_group(const Touch& earlier, const Touch& la
 
 void LocalMemory::touch_cell(const VarDecl& variable, Object& object, std::int64_t cell, const Touch& touch) {
     auto& touches = object.cells[cell];
-    const bool has_own_copy = touch.kind == Kind::read && is_written_by_many(touches);
+    const auto has_own_copy = [&] { return touch.kind == Kind::read && is_written_by_many(touches); };
     int alike = 0;
     for (const Touch& earlier : touches) {
-        if (conflicts(earlier, touch) && !(has_own_copy && earlier.kind == Kind::write) &&
+        if (conflicts(earlier, touch) && !(earlier.kind == Kind::write && has_own_copy()) &&
             !are_ordered_in_sub_group(earlier, touch))
             add_race(variable, cell * object.grain, earlier, touch);
         observations_.has_collision |= touch.kind == Kind::write && earlier.kind == Kind::write &&

@@ -115,13 +115,18 @@ Value converted(const Value& value, QualType type, const ASTContext& ast) {
         return value.object != nullptr ? exact(1) : combined(BO_NE, value, exact(0));
     const auto spare = static_cast<unsigned>(64 - std::min<std::uint64_t>(ast.getTypeSize(type), 64));
     const bool is_signed = type->isSignedIntegerOrEnumerationType();
+    const auto wrapped = [&](std::size_t item) {
+        const Unsigned high = Unsigned(value.number[item]) << spare;
+        return is_signed ? Signed(high) >> spare : Signed(high >> spare);
+    };
+    // Nearly all numbers fit, and then share their storage.
+    const std::size_t count = spare != 0 ? value.number.count() : 0;
+    std::size_t fitting = 0;
+    while (fitting < count && wrapped(fitting) == value.number[fitting])
+        ++fitting;
     Value result = value;
-    if (spare != 0) {
-        result.number = Lanes::of(value.number.count(), [&](std::size_t item) {
-            const Unsigned high = Unsigned(value.number[item]) << spare;
-            return is_signed ? Signed(high) >> spare : Signed(high >> spare);
-        });
-    }
+    if (fitting < count)
+        result.number = Lanes::of(count, wrapped);
     return result;
 }
 
