@@ -94,7 +94,7 @@ def test_references(clport, pocl):
             "copy_bytes",
             1,
             'x = { type = "uchar", values = [44] }, y = { type = "uchar", count = 1 }',
-            'y = { numpy = "x + 256" }',
+            'y = { numpy = "x.astype(np.int32) + 256" }',
         ),
         "in parts": launch(
             "saxpy", 300000, SAXPY.replace("8", "300000"), 'y = { numpy = "np.where(x > 2, 0, a * x + y)" }'
