@@ -73,6 +73,7 @@ Observation observe_device(const std::string& subject, const Device& device, Wor
 
 std::vector<Observation> observe_drivers(const FoundDrivers& drivers, const FoundDevices& found, Workbench& bench) {
     std::vector<Observation> observations;
+    observations.reserve(found.devices.size() + found.problems.size());
     const auto title = [&](const std::string& name) {
         const auto driver = std::ranges::find(drivers.drivers, name, &Driver::name);
         if (driver == drivers.drivers.end())

@@ -74,7 +74,7 @@ Span span_of(const Results& results, const Place& place, int length) {
 Repository::Repository(const Results& results) : root_(resolved(results.root)), top_(top_above(root_)) {}
 
 fs::path Repository::path_of(const std::string& file) const {
-    const fs::path path = normal_path(file, root_);
+    fs::path path = normal_path(file, root_);
     // A code host shows nothing at a link.
     for (const fs::path& name : {resolved(path), path}) {
         if (lies_in(name, top_))

@@ -2,6 +2,7 @@
 
 #include "analyzer/reuse/words.hpp"
 
+#include <clang/AST/Stmt.h>
 #include <clang/Lex/Preprocessor.h>
 
 namespace clport {
