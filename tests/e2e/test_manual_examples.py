@@ -66,7 +66,7 @@ def command_lines(page):
 def shell(clport, line):
     driver = POSING_AS_GPU if "--device gpu" in line else DRIVERS["pocl"]
     path = f"{PROGRAM.parent}:{sys.executable.rpartition('/')[0]}:{clport.environment['PATH']}"
-    env = {**clport.environment, **driver, "PATH": path}
+    env = {**clport.environment, **driver, "PATH": path, "PYOPENCL_NO_CACHE": "1"}
     return subprocess.run(line, shell=True, cwd=clport.folder, env=env, capture_output=True, text=True, check=False)
 
 
