@@ -38,7 +38,9 @@ public:
             return shifted(kind, left, right.constant().value_or(-1));
         case BO_And:
         case BO_Or:
-            return masked(kind, left, right) ? masked(kind, left, right) : masked(kind, right, left);
+            if (auto result = masked(kind, left, right))
+                return result;
+            return masked(kind, right, left);
         default:
             return BinaryOperator::isComparisonOp(kind) ? compared(kind, left - right) : std::nullopt;
         }
