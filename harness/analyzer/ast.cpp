@@ -82,6 +82,13 @@ const VarDecl* variable_read_by(const Stmt& expression) {
     return nullptr;
 }
 
+const Expr* changed_by(const Stmt& statement) {
+    if (const auto* binary = dyn_cast<BinaryOperator>(&statement))
+        return binary->isAssignmentOp() ? binary->getLHS()->IgnoreParens() : nullptr;
+    const auto* unary = dyn_cast<UnaryOperator>(&statement);
+    return unary != nullptr && unary->isIncrementDecrementOp() ? unary->getSubExpr()->IgnoreParens() : nullptr;
+}
+
 void for_each_node(const Stmt& statement, llvm::function_ref<void(const Stmt&)> visit) {
     visit(statement);
     for (const Stmt* child : statement.children()) {

@@ -41,6 +41,9 @@ std::optional<std::int64_t> constant_integer(const clang::Expr& expression, cons
 /// The first variable whose value the expression reads. With one, it is no constant by the rules of C.
 const clang::VarDecl* variable_read_by(const clang::Stmt& expression);
 
+/// What an assignment, `++` or `--` changes; null for any other statement.
+const clang::Expr* changed_by(const clang::Stmt& statement);
+
 /// Calls `visit` on `statement` and everything under it, parents first.
 void for_each_node(const clang::Stmt& statement, llvm::function_ref<void(const clang::Stmt&)> visit);
 

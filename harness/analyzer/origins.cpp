@@ -14,13 +14,9 @@ struct ChangedVariables {
     std::map<const FunctionDecl*, std::set<const ValueDecl*>> by_function;
 };
 
-const Expr* changed_by(const Stmt& node) {
-    if (const auto* binary = dyn_cast<BinaryOperator>(&node); binary != nullptr && binary->isAssignmentOp())
-        return binary->getLHS();
+const Expr* changed_or_exposed_by(const Stmt& node) {
     const auto* unary = dyn_cast<UnaryOperator>(&node);
-    return unary != nullptr && (unary->isIncrementDecrementOp() || unary->getOpcode() == UO_AddrOf)
-               ? unary->getSubExpr()
-               : nullptr;
+    return unary != nullptr && unary->getOpcode() == UO_AddrOf ? unary->getSubExpr() : changed_by(node);
 }
 
 bool is_never_changed(Lint& lint, const VarDecl& variable) {
@@ -33,7 +29,7 @@ bool is_never_changed(Lint& lint, const VarDecl& variable) {
     std::set<const ValueDecl*>& changed = entry->second;
     if (is_new) {
         for_each_node(*function->getBody(), [&](const Stmt& node) {
-            const Expr* target = changed_by(node);
+            const Expr* target = changed_or_exposed_by(node);
             while (const auto* part = dyn_cast_or_null<ExtVectorElementExpr>(target))
                 target = part->getBase();
             if (target != nullptr)

@@ -20,12 +20,8 @@ std::vector<clang::QualType> stored_by(const clang::Stmt& node) {
         }
         return place->getType();
     };
-    if (const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(&node);
-        binary != nullptr && binary->isAssignmentOp())
-        return {whole(binary->getLHS())};
-    if (const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(&node);
-        unary != nullptr && unary->isIncrementDecrementOp())
-        return {whole(unary->getSubExpr())};
+    if (const clang::Expr* place = changed_by(node))
+        return {whole(place)};
     std::vector<clang::QualType> types;
     const auto* call = llvm::dyn_cast<clang::CallExpr>(&node);
     if (call == nullptr || (call->getDirectCallee() != nullptr && call->getDirectCallee()->hasBody()))

@@ -225,13 +225,6 @@ bool is_loop(const Stmt& statement) {
     return isa<ForStmt, WhileStmt, DoStmt>(statement);
 }
 
-const Expr* changed_by(const Stmt& statement) {
-    if (const auto* binary = dyn_cast<BinaryOperator>(&statement))
-        return binary->isAssignmentOp() ? binary->getLHS()->IgnoreParens() : nullptr;
-    const auto* unary = dyn_cast<UnaryOperator>(&statement);
-    return unary != nullptr && unary->isIncrementDecrementOp() ? unary->getSubExpr()->IgnoreParens() : nullptr;
-}
-
 std::optional<std::int64_t> constant_step(const Expr& update, const ASTContext& ast) {
     if (const auto* unary = dyn_cast<UnaryOperator>(&update))
         return unary->isIncrementOp() ? 1 : -1;

@@ -67,9 +67,6 @@ const clang::VarDecl* root_of(const clang::Expr& place);
 
 bool is_loop(const clang::Stmt& statement);
 
-/// What an assignment, `++` or `--` changes; null for any other statement.
-const clang::Expr* changed_by(const clang::Stmt& statement);
-
 /// The constant that `++`, `--`, `+=`, `-=` or `x = x + constant` adds.
 std::optional<std::int64_t> constant_step(const clang::Expr& update, const clang::ASTContext& ast);
 
