@@ -68,10 +68,11 @@ int run_check(const CheckRequest& request) {
     results.command = command_for(request.command, request.settings);
     if (request.settings.repeats > 0 || !request.settings.transfers.empty())
         print_times(results, out);
-    print_findings(results, out);
-    print_summary(results, out);
+    const std::vector<Entry> entries = entries_of(results);
+    print_findings(results, entries, out);
+    print_summary(results, entries, out);
     std::fflush(stdout);
-    write_outputs(results, request.outputs);
+    write_outputs(results, entries, request.outputs);
     if (!request.outputs.html.empty())
         fmt::print(out, "Report: {}\n", one_line(request.outputs.html));
     if (!request.new_baseline.empty()) {

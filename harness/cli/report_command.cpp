@@ -48,7 +48,7 @@ int report(const ReportRequest& request) {
     Results results = read_merged(request.files);
     add_rule_texts(results);
     const Against against{in_prose(request.against), read_merged(request.against)};
-    write_outputs(results, request.outputs, request.against.empty() ? nullptr : &against);
+    write_outputs(results, entries_of(results), request.outputs, request.against.empty() ? nullptr : &against);
     if (!request.outputs.html.empty()) {
         fmt::print(terminal_beside(request.outputs), "Wrote {}: {} from {}.\n", one_line(request.outputs.html),
                    counted(results.checks.size(), "check"), counted(request.files.size(), "results file"));

@@ -34,19 +34,15 @@ void check_outputs(const OutputFiles& files) {
         renderer();
 }
 
-void write_outputs(const Results& results, const OutputFiles& files, const Against* against) {
+void write_outputs(const Results& results, const std::vector<Entry>& entries, const OutputFiles& files,
+                   const Against* against) {
     if (!files.results.empty())
         write_atomically(files.results, json_text(results) + "\n");
     if (!files.junit.empty())
         write_atomically(files.junit, junit_xml(results));
-
-    const bool on_github = environment("GITHUB_ACTIONS") == "true";
-    if (files.sarif.empty() && files.html.empty() && !on_github)
-        return;
-    const std::vector<Entry> entries = entries_of(results);
     if (!files.sarif.empty())
         write_atomically(files.sarif, sarif_log(results, entries));
-    if (on_github) {
+    if (environment("GITHUB_ACTIONS") == "true") {
         print_annotations(results, entries, terminal_beside(files));
         if (const std::string summary = environment("GITHUB_STEP_SUMMARY"); !summary.empty())
             add_job_summary(summary, results, entries);

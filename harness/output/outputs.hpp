@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/results.hpp"
+#include "output/entries.hpp"
 #include "support/files.hpp"
 
 #include <cstdio>
@@ -25,7 +25,8 @@ void check_outputs(const OutputFiles& files);
 
 /// Writes each file atomically. On GitHub Actions it also prints annotations and adds to the job summary. The page
 /// compares with `against`, if given.
-void write_outputs(const Results& results, const OutputFiles& files, const Against* against = nullptr);
+void write_outputs(const Results& results, const std::vector<Entry>& entries, const OutputFiles& files,
+                   const Against* against = nullptr);
 
 /// Whether two names lead to one regular file, which need not exist yet.
 bool same_file(const fs::path& first, const fs::path& second);

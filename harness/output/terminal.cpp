@@ -40,8 +40,7 @@ std::string where(const Entry& entry) {
     return text;
 }
 
-std::vector<Entry> open_findings_by_place(const Results& results) {
-    std::vector<Entry> entries = entries_of(results);
+std::vector<Entry> open_findings_by_place(std::vector<Entry> entries) {
     std::erase_if(entries, [](const Entry& entry) { return !entry.has_rule || !is_open(entry); });
     std::ranges::stable_sort(entries, {}, [](const Entry& entry) {
         const Place& place = entry.finding.place;
@@ -156,10 +155,10 @@ std::string one_line(std::string_view text) {
     return trim(line).starts_with("::") ? "\\" + line : line;
 }
 
-void print_findings(const Results& results, std::FILE* out) {
+void print_findings(const Results& results, const std::vector<Entry>& entries, std::FILE* out) {
     const FindingPrinter printer(results, out);
     std::set<std::string> tables;
-    for (const Entry& entry : open_findings_by_place(results)) {
+    for (const Entry& entry : open_findings_by_place(entries)) {
         printer.print(entry);
         printer.print_layouts(entry, tables);
         const auto failed = std::ranges::find_if(entry.checks, is_failure, &Check::status);

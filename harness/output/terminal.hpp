@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/results.hpp"
+#include "output/entries.hpp"
 
 #include <cstdio>
 
@@ -10,10 +10,10 @@ namespace clport {
 std::string one_line(std::string_view text);
 
 /// Prints each fault once, as a compiler would, and then the checks that failed without a finding.
-void print_findings(const Results& results, std::FILE* out);
+void print_findings(const Results& results, const std::vector<Entry>& entries, std::FILE* out);
 
 /// Prints the counts, what was never checked, and the verdict.
-void print_summary(const Results& results, std::FILE* out);
+void print_summary(const Results& results, const std::vector<Entry>& entries, std::FILE* out);
 
 /// Prints "clport: error: ..." or "FILE:LINE:COLUMN: error: ..." to stderr.
 void print_error(const InputError& error);

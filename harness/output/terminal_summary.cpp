@@ -59,9 +59,9 @@ void print_layout_gaps(const Results& results, std::FILE* out) {
 }
 
 /// Such as "2 errors" and "1 finding in the baseline".
-Strings totals_of(const Results& results) {
+Strings totals_of(const Results& results, const std::vector<Entry>& entries) {
     std::map<Standing, std::size_t> findings;
-    for (const Entry& entry : entries_of(results))
+    for (const Entry& entry : entries)
         findings[entry.standing] += entry.has_rule ? 1 : 0;
     std::set<std::string> unconfigured;
     for (const Check& check : results.checks) {
@@ -82,8 +82,8 @@ Strings totals_of(const Results& results) {
 }
 
 /// ClportDiscover.cmake tells a skip from an absent device by the line "Nothing was checked".
-std::string verdict_of(const Results& results) {
-    const Strings totals = totals_of(results);
+std::string verdict_of(const Results& results, const std::vector<Entry>& entries) {
+    const Strings totals = totals_of(results, entries);
     const std::string details = totals.empty() ? "" : ": " + join(totals, ", ");
     switch (exit_status(results)) {
     case 0:
@@ -98,7 +98,7 @@ std::string verdict_of(const Results& results) {
 
 } // namespace
 
-void print_summary(const Results& results, std::FILE* out) {
+void print_summary(const Results& results, const std::vector<Entry>& entries, std::FILE* out) {
     for (const DriverProblem& problem : notable_driver_problems(results))
         fmt::print(out, "driver {}: {}\n", one_line(problem.driver), one_line(problem.cause));
     for (const Stage stage : {Stage::lint, Stage::layout, Stage::build, Stage::run}) {
@@ -112,7 +112,7 @@ void print_summary(const Results& results, std::FILE* out) {
     print_layout_gaps(results, out);
     if (!results.absent_devices.empty() && exit_status(results) == 1)
         fmt::print(out, "incomplete: {}\n", one_line(join(results.absent_devices, "; ")));
-    fmt::print(out, "{}\n", one_line(verdict_of(results)));
+    fmt::print(out, "{}\n", one_line(verdict_of(results, entries)));
 }
 
 } // namespace clport
