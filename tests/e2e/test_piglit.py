@@ -82,6 +82,14 @@ def test_a_test_that_only_builds_is_one_check(clport, pocl, line, body, status):
     assert clport("run", "t.cl", "--device", pocl).check()["status"] == status
 
 
+def assert_refused(clport, block, line, cause):
+    clport.write("t.cl", f"/*!\n{block}\n!*/\n")
+    outcome = clport("run", "t.cl")
+    assert outcome.status == 2
+    assert f"t.cl:{line}:" in outcome.err
+    assert cause in outcome.err
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -99,11 +107,7 @@ def test_a_test_that_only_builds_is_one_check(clport, pocl, line, body, status):
     ],
 )
 def test_mistakes(clport, line, cause):
-    clport.write("t.cl", f"/*!\n[test]\nkernel_name: k\n{line}\n!*/\n")
-    outcome = clport("run", "t.cl")
-    assert outcome.status == 2
-    assert "t.cl:4:" in outcome.err
-    assert cause in outcome.err
+    assert_refused(clport, f"[test]\nkernel_name: k\n{line}", 4, cause)
 
 
 @pytest.mark.parametrize(
@@ -114,9 +118,7 @@ def test_mistakes(clport, line, cause):
     ],
 )
 def test_lines_that_contradict_each_other(clport, text, cause):
-    clport.write("t.cl", f"/*!\n{text}\n!*/\n")
-    outcome = clport("run", "t.cl")
-    assert (outcome.status, "t.cl:5:" in outcome.err, cause in outcome.err) == (2, True, True)
+    assert_refused(clport, text, 5, cause)
 
 
 def test_lower_case_names_and_null_inputs(clport, pocl):
