@@ -4,6 +4,7 @@ project(clport VERSION 0.1.0 DESCRIPTION "OpenCL build-and-portability test harn
 option(CLPORT_BUILD_TESTS "Build clport's own tests" ${PROJECT_IS_TOP_LEVEL})
 option(CLPORT_INSTALL "Give clport install rules" ${PROJECT_IS_TOP_LEVEL})
 option(CLPORT_WERROR "Treat compiler warnings as errors" OFF)
+option(CLPORT_UNITY "Compile files in batches, which takes a third of the time" ON)
 option(CLPORT_SANITIZE "Build the libraries and unit tests with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CLPORT_FUZZ "Build the fuzzer, which needs Clang; ci/fuzz sets it" OFF)
 

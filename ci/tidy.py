@@ -1,5 +1,7 @@
 """Runs clang-tidy on every file of a build, except those whose inputs are unchanged since they passed.
 
+With --syntax-only it runs the compiler's front end instead.
+
 A file's inputs are its command, every file that it includes, .clang-tidy and clang-tidy's version. A pass is kept as
 an empty file named by their hash, which leaves out the checkout's own path so that any clone can use it.
 """
@@ -50,18 +52,20 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="the folder of compile_commands.json")
     parser.add_argument("--passed", type=Path, required=True, help="the folder that remembers passes")
+    parser.add_argument("--syntax-only", action="store_true", help="only see that each file compiles")
     parser.add_argument("--llvm", default="16")
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
 
-    tidy = [f"clang-tidy-{options.llvm}", "--quiet", "-p", str(options.build)]
+    tool = ["clang-check"] if options.syntax_only else ["clang-tidy", "--quiet"]
+    tidy = [f"{tool[0]}-{options.llvm}", *tool[1:], "-p", str(options.build)]
     version = subprocess.check_output([tidy[0], "--version"], text=True).partition("Host CPU")[0]
     database = options.build / "compile_commands.json"
     commands = {entry["file"]: entry["command"] for entry in json.loads(database.read_text())}
     includes = included_files(database, options.llvm, options.jobs)
     options.passed.mkdir(parents=True, exist_ok=True)
     marks: dict[str, Path] = {
-        source: options.passed / input_hash(version + command, [".clang-tidy", *includes[source]])
+        source: options.passed / input_hash(tool[0] + version + command, [".clang-tidy", *includes[source]])
         for source, command in commands.items()
         if source in includes
     }

@@ -1,53 +1,51 @@
-clport_library(support fmt::fmt "${CLPORT_XXHASH_LIBRARY}")
-target_include_directories(clport_support SYSTEM PRIVATE "${CLPORT_XXHASH_INCLUDE_DIR}")
-clport_library(model clport_support nlohmann_json::nlohmann_json)
-clport_library(workers clport_model Threads::Threads)
-clport_library(values clport_model)
-clport_library(input clport_values tomlplusplus::tomlplusplus)
-clport_library(engine clport_input clport_workers)
-clport_library(output clport_workers pugixml::pugixml)
-clport_library(recording clport_engine)
+# Each part may include only the parts that it links. tests/e2e/test_architecture.py holds the sources to that.
 
-clport_program(clport cli bin clport_recording clport_engine clport_output CLI11::CLI11)
+clport_part(support LINKS fmt::fmt "${CLPORT_XXHASH_LIBRARY}" NO_PRECOMPILED_HEADER)
+target_include_directories(clport_support SYSTEM PRIVATE "${CLPORT_XXHASH_INCLUDE_DIR}")
+clport_part(platform LINKS clport_support Threads::Threads ${CMAKE_DL_LIBS} NO_PRECOMPILED_HEADER)
+clport_part(model LINKS clport_platform nlohmann_json::nlohmann_json)
+clport_part(protocol LINKS clport_model)
+clport_part(ipc LINKS clport_protocol)
+clport_part(values LINKS clport_protocol HOT)
+clport_part(formats LINKS clport_values tomlplusplus::tomlplusplus)
+clport_part(capture/format LINKS clport_model)
+clport_part(engine LINKS clport_formats clport_ipc)
+clport_part(stages LINKS clport_engine BATCH_BY_FOLDER REGISTERS_ITSELF)
+clport_part(output LINKS clport_ipc pugixml::pugixml)
+clport_part(tools LINKS clport_engine clport_capture_format BATCH_BY_FOLDER)
+clport_part(cli LINKS clport_stages clport_output clport_tools CLI11::CLI11 REGISTERS_ITSELF)
+clport_program(clport cli bin)
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS CLPORT_VERSION="${PROJECT_VERSION}")
 
-clport_program(clport-analyzer analyzer libexec/clport clport_workers clport_clang)
+clport_part(backends/clang LINKS clport_ipc clport_clang HOT BATCH_BY_FOLDER REGISTERS_ITSELF
+            PRECOMPILE <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/Expr.h> <clang/AST/TypeLoc.h>
+                       <clang/Analysis/CFG.h> <clang/Basic/TargetInfo.h> <clang/Frontend/CompilerInstance.h>
+                       <clang/Lex/Preprocessor.h>)
+# GCC sees a null pointer inside Clang's own lazy lists of base classes.
+target_compile_options(clport_backends_clang PRIVATE -Wno-nonnull)
+clport_program(clport-analyzer backends/clang libexec/clport)
 
-clport_program(clport-device device libexec/clport clport_workers OpenCL::OpenCL ${CMAKE_DL_LIBS})
+clport_part(backends/opencl LINKS clport_ipc OpenCL::OpenCL NO_PRECOMPILED_HEADER)
+clport_program(clport-device backends/opencl libexec/clport)
 # Intel's CPU driver brings a libstdc++ of its own, and vanishes silently beside an older one. So the worker loads no
 # C++ library, fmt's included, and hides its own copy, which would break PoCL's.
 target_link_options(clport-device PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL LINKER:--as-needed)
-set_property(TARGET clport_support clport-device APPEND PROPERTY COMPILE_DEFINITIONS FMT_HEADER_ONLY)
+set_property(TARGET clport_support clport_backends_opencl APPEND PROPERTY COMPILE_DEFINITIONS FMT_HEADER_ONLY)
 
 # The layer is loaded into other people's programs: it exports its entry points alone, and reaches OpenCL only
 # through the table that the loader hands it.
-add_library(clport-record MODULE)
-_clport_compile(clport-record record clport_recording)
-target_include_directories(clport-record SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+clport_part(capture/layer LINKS clport_capture_format REGISTERS_ITSELF)
+target_include_directories(clport_capture_layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+add_library(clport-record MODULE $<TARGET_OBJECTS:clport_capture_layer>)
+target_link_libraries(clport-record PRIVATE clport_capture_format)
 target_link_options(clport-record PRIVATE LINKER:--as-needed LINKER:--no-undefined LINKER:-z,nodelete
-                                          "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/record/exports.map")
+                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/capture/layer/exports.map")
 set_target_properties(clport-record PROPERTIES LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/libexec/clport>")
 clport_install(TARGETS clport-record LIBRARY DESTINATION libexec/clport)
-
-foreach(target IN ITEMS clport_model clport_values clport_input clport_engine clport_output clport_recording clport
-                        clport-device)
-  clport_precompile(${target})
-endforeach()
-clport_precompile(clport-analyzer <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/Expr.h> <clang/AST/TypeLoc.h>
-                  <clang/Analysis/CFG.h> <clang/Basic/TargetInfo.h> <clang/Lex/Preprocessor.h>)
-
-# A run's time goes to Clang, the drivers and the loops over buffers. Optimising the rest further only slows the build.
-foreach(target IN ITEMS clport_model clport_input clport_engine clport_output clport_recording clport clport-device)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
-endforeach()
-target_compile_options(clport-analyzer PRIVATE $<$<CONFIG:Release>:-O2>)
-# GCC sees a null pointer inside Clang's own lazy lists of base classes.
-file(GLOB layout_sources analyzer/layout/*.cpp)
-set_source_files_properties(${layout_sources} PROPERTIES COMPILE_OPTIONS -Wno-nonnull)
 
 add_dependencies(clport clport-analyzer clport-device clport-record)
 
 clport_data(harness/targets targets)
 clport_data(docs/rules rules)
 clport_data(reports reports)
-clport_data(harness/reference reference)
+clport_data(harness/backends/python reference)

@@ -1,4 +1,4 @@
-"""Usage: render.py CONTENT.json PAGE.html. clport starts it; harness/output/html.cpp writes the content."""
+"""Usage: render.py CONTENT.json PAGE.html. clport starts it; harness/output/html/html.cpp writes the content."""
 
 import gc
 import sys

@@ -6,7 +6,7 @@ include(GoogleTest)
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(clport-unit-tests ${unit_sources})
 target_include_directories(clport-unit-tests SYSTEM PRIVATE "${CLPORT_RAPIDCHECK_INCLUDE_DIR}")
-target_link_libraries(clport-unit-tests PRIVATE clport_engine clport_output GTest::gmock_main
+target_link_libraries(clport-unit-tests PRIVATE clport_stages clport_output GTest::gmock_main
                                                 "${CLPORT_RAPIDCHECK_LIBRARY}")
 # For this file alone: ccache cannot reuse in another checkout what was compiled with the path.
 set_source_files_properties(unit/fuzz_corpus_test.cpp PROPERTIES
@@ -14,13 +14,14 @@ set_source_files_properties(unit/fuzz_corpus_test.cpp PROPERTIES
 # One folder below the build's root, like the program, so that it finds the same workers and data.
 set_target_properties(clport-unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/tests>")
 clport_warnings(clport-unit-tests)
-clport_precompile(clport-unit-tests <gmock/gmock.h>)
+set_target_properties(clport-unit-tests PROPERTIES UNITY_BUILD ${CLPORT_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+target_precompile_headers(clport-unit-tests PRIVATE ${clport_common_headers} <gmock/gmock.h>)
 target_compile_options(clport-unit-tests PRIVATE -O0)
 gtest_discover_tests(clport-unit-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit)
 
 if(CLPORT_FUZZ)
   add_executable(clport-fuzzer fuzz/fuzzer.cpp)
-  target_link_libraries(clport-fuzzer PRIVATE clport_input)
+  target_link_libraries(clport-fuzzer PRIVATE clport_formats)
   target_link_options(clport-fuzzer PRIVATE -fsanitize=fuzzer)
 endif()
 

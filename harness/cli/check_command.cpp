@@ -1,12 +1,13 @@
-// check, and the four commands that are check with one stage.
+// check, and one command for each stage, which is check with that stage alone.
 
 #include "cli/settings_arguments.hpp"
 #include "engine/checking.hpp"
-#include "input/baseline.hpp"
-#include "model/device_script.hpp"
+#include "engine/stage.hpp"
+#include "formats/baseline/baseline.hpp"
 #include "output/layout_asserts.hpp"
-#include "output/terminal.hpp"
-#include "output/terminal_times.hpp"
+#include "output/terminal/terminal.hpp"
+#include "output/terminal/times.hpp"
+#include "protocol/device_script.hpp"
 
 #include <fmt/format.h>
 
@@ -52,11 +53,12 @@ void refuse_overwriting_inputs(const CheckRequest& request, const Plan& plan) {
 }
 
 Outcome check_with_progress(const CheckRequest& request) {
-    Cache cache(cache_folder(request.settings));
-    const Plan plan = make_plan(request.settings, cache);
+    Session session;
+    Request checking(session, request.settings);
+    const Plan plan = make_plan(checking);
     refuse_overwriting_inputs(request, plan);
     const ProgressLine progress;
-    return check_plan(plan, request.settings, cache, std::bind_front(&ProgressLine::show, &progress));
+    return check_plan(plan, checking, std::bind_front(&ProgressLine::show, &progress));
 }
 
 int run_check(const CheckRequest& request) {
@@ -130,31 +132,29 @@ void declare_asserts_argument(Arguments& arguments, CheckRequest& request) {
                              "Write static_asserts for the host's own build; without FILE, print them", take);
 }
 
-CommandRegistration checking_command(const std::string& name, const std::vector<Stage>& stages,
-                                     const std::string& summary, const Strings& examples) {
-    return {name, summary, examples, [=](Arguments& arguments) -> Action {
-                const auto request = std::make_shared<CheckRequest>(CheckRequest{name, {.stages = stages}});
-                declare_plan_arguments(arguments, request->settings);
-                declare_verdict_arguments(arguments, *request);
-                if (contains(stages, Stage::run))
-                    declare_run_arguments(arguments, request->settings);
-                declare_output_arguments(arguments, request->outputs);
-                if (name == "layout")
-                    declare_asserts_argument(arguments, *request);
-                return [request] { return run_check(*request); };
-            }};
+void add_checking_command(const std::string& name, const std::vector<Stage>& stages, const std::string& summary,
+                          const Strings& examples) {
+    add_command(name, summary, examples, [=](Arguments& arguments) -> Action {
+        const auto request = std::make_shared<CheckRequest>(CheckRequest{name, {.stages = stages}});
+        declare_plan_arguments(arguments, request->settings);
+        declare_verdict_arguments(arguments, *request);
+        if (contains(stages, Stage::run))
+            declare_run_arguments(arguments, request->settings);
+        declare_output_arguments(arguments, request->outputs);
+        if (name == "layout")
+            declare_asserts_argument(arguments, *request);
+        return [request] { return run_check(*request); };
+    });
 }
 
-const auto check = checking_command("check", Settings().stages, "Run all four stages: lint, layout, build and run",
-                                    {"clport check", "clport check kernels/ --device pocl --html report.html"});
-const auto lint = checking_command("lint", {Stage::lint}, "Find what is invalid or unsafe on each target",
-                                   {"clport lint kernels/", "clport lint -D N=64 --target apple-m1 blur.cl"});
-const auto layout = checking_command("layout", {Stage::layout}, "Compare the structs that host and device share",
-                                     {"clport layout nbody.cl --host src/body.h"});
-const auto build = checking_command("build", {Stage::build}, "Build strictly on each device, and create every kernel",
-                                    {"clport build kernels/ --device pocl --device rusticl"});
-const auto run = checking_command("run", {Stage::run}, "Run the cases on each device, against their references",
-                                  {"clport run cases/", "clport run saxpy.case.toml --device oclgrind"});
+void add_checking_commands() {
+    add_checking_command("check", all_stages(), "Run all four stages: lint, layout, build and run",
+                         {"clport check", "clport check kernels/ --device pocl --html report.html"});
+    for (const StageDefinition* stage : stage_definitions())
+        add_checking_command(name_of(stage->stage), {stage->stage}, stage->summary, stage->examples);
+}
+
+const CommandRegistration checking_commands(add_checking_commands);
 
 } // namespace
 } // namespace clport

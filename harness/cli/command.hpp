@@ -44,10 +44,15 @@ private:
 /// Gives the exit status, or throws InputError.
 using Action = std::function<int()>;
 
+/// `examples` are whole command lines. `declare` returns what runs once the arguments are read.
+void add_command(std::string name, std::string summary, Strings examples, std::function<Action(Arguments&)> declare);
+
 struct CommandRegistration {
-    /// `examples` are whole command lines. `declare` returns what runs once the arguments are read.
+    /// As add_command.
     CommandRegistration(std::string name, std::string summary, Strings examples,
                         std::function<Action(Arguments&)> declare);
+    /// For commands that depend on what else registers itself: `add_commands` is called once the program has started.
+    explicit CommandRegistration(void (*add_commands)());
 };
 
 /// clport's own.

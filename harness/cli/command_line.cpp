@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "workers/process.hpp"
+#include "platform/process.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -15,6 +15,11 @@ struct RegisteredCommand {
 
 std::map<std::string, RegisteredCommand>& commands() {
     static std::map<std::string, RegisteredCommand> all;
+    return all;
+}
+
+std::vector<void (*)()>& deferred_commands() {
+    static std::vector<void (*)()> all;
     return all;
 }
 
@@ -110,12 +115,22 @@ void Arguments::positional(const std::string& name, Strings& values, const std::
     app_.add_option(name, take, help)->expected(1, -1)->allow_extra_args()->type_name("");
 }
 
-CommandRegistration::CommandRegistration(std::string name, std::string summary, Strings examples,
-                                         std::function<Action(Arguments&)> declare) {
+void add_command(std::string name, std::string summary, Strings examples, std::function<Action(Arguments&)> declare) {
     commands()[std::move(name)] = {std::move(summary), std::move(examples), std::move(declare)};
 }
 
+CommandRegistration::CommandRegistration(std::string name, std::string summary, Strings examples,
+                                         std::function<Action(Arguments&)> declare) {
+    add_command(std::move(name), std::move(summary), std::move(examples), std::move(declare));
+}
+
+CommandRegistration::CommandRegistration(void (*add_commands)()) {
+    deferred_commands().push_back(add_commands);
+}
+
 int run_command_line(int count, char** words) {
+    for (const auto add_commands : deferred_commands())
+        add_commands();
     CLI::App app("Finds what will break in OpenCL kernels on other people's devices.", "clport");
     app.set_version_flag("--version", "clport " + version());
     app.allow_extras()->require_subcommand(0, 1);

@@ -1,8 +1,8 @@
 #include "cli/settings_arguments.hpp"
-#include "engine/devices.hpp"
+#include "engine/plan/devices.hpp"
 #include "model/json.hpp"
-#include "output/terminal.hpp"
-#include "output/terminal_devices.hpp"
+#include "output/terminal/devices.hpp"
+#include "output/terminal/terminal.hpp"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,9 @@ namespace clport {
 namespace {
 
 int list_devices(const Settings& settings, bool as_json) {
-    const FoundDevices found = find_devices(settings);
+    Session session;
+    Request request(session, settings);
+    const FoundDevices found = find_devices(settings.device_selectors, request);
     if (as_json)
         fmt::print("{}\n", json_text(found.devices, 1));
     else

@@ -1,6 +1,6 @@
 #include "cli/settings_arguments.hpp"
-#include "engine/doctor.hpp"
-#include "output/terminal.hpp"
+#include "output/terminal/terminal.hpp"
+#include "tools/doctor/doctor.hpp"
 
 #include <fmt/format.h>
 

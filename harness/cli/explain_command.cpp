@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "input/rule_texts.hpp"
+#include "formats/rules/rule_texts.hpp"
 
 #include <fmt/format.h>
 
@@ -10,10 +10,8 @@ int explain_rules(const Strings& ids) {
     for (const std::string& id : ids)
         fmt::print("# {}\n\n{}\n", id, rule_text(id).help);
     if (ids.empty()) {
-        for (const std::string& id : rule_ids()) {
-            const RuleText text = rule_text(id);
-            fmt::print("{:<28} {:<8} {}\n", id, name_of(text.severity), text.summary);
-        }
+        for (const RuleFacts& rule : rule_table())
+            fmt::print("{:<28} {:<8} {}\n", rule.id, name_of(rule.severity), rule.summary);
     }
     return exit_passed;
 }

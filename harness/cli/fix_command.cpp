@@ -1,10 +1,10 @@
 #include "cli/settings_arguments.hpp"
-#include "engine/fix.hpp"
-#include "output/terminal.hpp"
+#include "output/terminal/terminal.hpp"
+#include "platform/terminal.hpp"
 #include "support/diff.hpp"
+#include "tools/fix/fix.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 namespace clport {
 namespace {
@@ -13,7 +13,7 @@ void print_diffs(const Fixes& fixes) {
     for (const auto& [file, fixed] : fixes.files) {
         const std::string diff = line_diff(relative_name(file), fixed.before, fixed.after);
         // A patch needs every byte as it is, and a terminal must not be steered by them.
-        const std::string text = isatty(STDOUT_FILENO) != 0 ? printable(replace_all(diff, "\r\n", "\n")) : diff;
+        const std::string text = is_terminal(stdout) ? printable(replace_all(diff, "\r\n", "\n")) : diff;
         std::fwrite(text.data(), 1, text.size(), stdout);
     }
 }
@@ -28,7 +28,8 @@ void write_files(const Fixes& fixes) {
 }
 
 int fix_files(const Settings& settings, bool only_prints) {
-    const Fixes fixes = find_fixes(settings);
+    Session session;
+    const Fixes fixes = find_fixes(session, settings);
     if (only_prints)
         print_diffs(fixes);
     else

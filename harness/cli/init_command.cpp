@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
-#include "engine/draft.hpp"
-#include "input/project.hpp"
-#include "output/terminal.hpp"
+#include "formats/project/project.hpp"
+#include "output/terminal/terminal.hpp"
+#include "tools/init/draft.hpp"
 
 #include <fmt/format.h>
 
@@ -19,7 +19,9 @@ int write_project(const Strings& folders) {
         throw InputError({file}, "the file exists already; move it away to start again");
     require_writable(file);
 
-    const Draft draft = draft_project(folder, {});
+    Session session;
+    Request request(session, {});
+    const Draft draft = draft_project(folder, request);
     if (draft.programs.empty())
         throw InputError({folder}, "the folder holds no program: no .cl, .ocl or .opencl file of its own");
     write_atomically(file, project_text(draft));

@@ -1,8 +1,8 @@
 #include "cli/settings_arguments.hpp"
 #include "engine/checking.hpp"
 #include "model/json.hpp"
-#include "output/terminal.hpp"
-#include "output/terminal_devices.hpp"
+#include "output/terminal/devices.hpp"
+#include "output/terminal/terminal.hpp"
 
 #include <fmt/format.h>
 
@@ -21,8 +21,9 @@ Json entry_of(const Job& job) {
 }
 
 int list_checks(const Settings& settings, bool as_json) {
-    Cache cache(cache_folder(settings));
-    const Plan plan = make_plan(settings, cache);
+    Session session;
+    Request request(session, settings);
+    const Plan plan = make_plan(request);
     Json entries = Json::array();
     for (const PlannedJob& job : plan.jobs) {
         if (job.is_witness)

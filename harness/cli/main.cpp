@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "output/terminal.hpp"
+#include "output/terminal/terminal.hpp"
 
 #include <cerrno>
 #include <cstring>

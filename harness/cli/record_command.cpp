@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
-#include "output/terminal_devices.hpp"
-#include "recording/application.hpp"
-#include "recording/record.hpp"
+#include "output/terminal/devices.hpp"
+#include "platform/foreground.hpp"
+#include "tools/record/record.hpp"
 
 #include <fmt/format.h>
 
@@ -20,7 +20,7 @@ int run_record(const RecordRequest& request) {
     return status == 0 && !outcome.has_project ? exit_skipped : status;
 }
 
-Action declare(Arguments& arguments) {
+Action declare_record(Arguments& arguments) {
     const auto request = std::make_shared<RecordRequest>();
     arguments.option("-o,--output", "DIR", request->folder, "A new or empty folder, or an unchanged earlier recording");
     arguments.option("--kernel", "NAME", request->kernels, "Keep launches of this kernel alone; NAME may hold * and ?");
@@ -38,7 +38,7 @@ const CommandRegistration record_command("record",
                                          "Run an application, and write its programs and launches as a project",
                                          {"clport record -o recorded -- ./simulate --steps 10",
                                           "clport record -o recorded --kernel 'blur_*' -- python3 app.py"},
-                                         declare);
+                                         declare_record);
 
 } // namespace
 } // namespace clport

@@ -1,10 +1,10 @@
 #include "cli/command.hpp"
-#include "input/rule_texts.hpp"
+#include "formats/rules/rule_texts.hpp"
 #include "output/gaps.hpp"
-#include "output/html.hpp"
-#include "output/merge.hpp"
-#include "output/results_file.hpp"
-#include "output/terminal.hpp"
+#include "output/html/html.hpp"
+#include "output/results/merge.hpp"
+#include "output/results/results_file.hpp"
+#include "output/terminal/terminal.hpp"
 
 #include <fmt/format.h>
 
@@ -59,7 +59,7 @@ int report(const ReportRequest& request) {
     return gaps.empty() ? 0 : 1;
 }
 
-Action declare(Arguments& arguments) {
+Action declare_report(Arguments& arguments) {
     const auto request = std::make_shared<ReportRequest>();
     arguments.positional("RESULTS", request->files, "Files that --results wrote, from any shards and machines");
     arguments.option("-o,--html", "FILE", request->outputs.html, "The page to write");
@@ -73,7 +73,7 @@ Action declare(Arguments& arguments) {
 const CommandRegistration registration("report", "Merge results files into one page",
                                        {"clport report shard-*.json -o report.html",
                                         "clport report new.json --against old.json -o report.html"},
-                                       declare);
+                                       declare_report);
 
 } // namespace
 } // namespace clport

@@ -1,6 +1,6 @@
 #include "cli/settings_arguments.hpp"
 
-#include "input/options.hpp"
+#include "formats/options/options.hpp"
 #include "model/host_abi.hpp"
 
 #include <fmt/format.h>

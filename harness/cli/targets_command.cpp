@@ -1,16 +1,16 @@
 #include "cli/settings_arguments.hpp"
-#include "engine/devices.hpp"
-#include "input/target_file.hpp"
-#include "input/targets.hpp"
+#include "engine/plan/devices.hpp"
+#include "formats/target/target_file.hpp"
+#include "formats/target/targets.hpp"
 #include "model/json.hpp"
-#include "output/terminal_devices.hpp"
+#include "output/terminal/devices.hpp"
 
 #include <fmt/format.h>
 
 namespace clport {
 namespace {
 
-struct Request {
+struct TargetsRequest {
     Strings targets;
     Settings settings;
     std::string name;
@@ -36,7 +36,7 @@ void keep_named(std::vector<Target>& targets, const std::string& part) {
         throw InputError(fmt::format("--name '{}' matches none of {}", part, in_prose(all)));
 }
 
-void save(const std::vector<Target>& targets, const Request& request) {
+void save(const std::vector<Target>& targets, const TargetsRequest& request) {
     const fs::path file = normal_path(request.output);
     if (targets.size() > 1) {
         throw InputError(
@@ -47,13 +47,15 @@ void save(const std::vector<Target>& targets, const Request& request) {
     write_atomically(file, target_file_text(targets.front(), file.parent_path()));
 }
 
-int show_targets(const Request& request) {
+int show_targets(const TargetsRequest& request) {
     const bool wants_devices = !request.settings.device_selectors.empty() || !request.settings.icds.empty();
     std::vector<Target> targets;
     for (const std::string& name : request.targets.empty() && !wants_devices ? builtin_target_names() : request.targets)
         append(targets, load_targets(name, fs::current_path()));
     if (wants_devices) {
-        const FoundDevices found = find_devices(request.settings);
+        Session session;
+        Request search(session, request.settings);
+        const FoundDevices found = find_devices(request.settings.device_selectors, search);
         print_remarks(found.absent);
         if (found.devices.empty() || !found.absent.empty())
             return exit_skipped;
@@ -78,7 +80,7 @@ const CommandRegistration
             {"clport targets", "clport targets --json clinfo.txt", "clport targets clinfo.txt --name mali -o mali.toml",
              "clport targets --device gpu -o laptop.toml"},
             [](Arguments& arguments) -> Action {
-                const auto request = std::make_shared<Request>();
+                const auto request = std::make_shared<TargetsRequest>();
                 arguments.positional("NAME|FILE", request->targets, "Built-in targets, target files or clinfo output");
                 declare_device_arguments(arguments, request->settings);
                 arguments.option("--name", "TEXT", request->name, "Keep the targets that have this in their name");

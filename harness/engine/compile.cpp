@@ -1,7 +1,7 @@
 #include "engine/compile.hpp"
 
-#include "input/options.hpp"
-#include "input/source_assembly.hpp"
+#include "formats/options/options.hpp"
+#include "formats/source/source_assembly.hpp"
 
 #include <fmt/format.h>
 

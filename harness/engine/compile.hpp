@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/program.hpp"
+#include "protocol/compilation.hpp"
 
 namespace clport {
 

@@ -1,97 +1,13 @@
-#include "engine/checking.hpp"
-
-#include "engine/layout/idle_hosts.hpp"
-#include "engine/stages.hpp"
-#include "engine/verdicts.hpp"
-#include "input/baseline.hpp"
-#include "input/rule_texts.hpp"
-
-#include <utility>
+#include "engine/session.hpp"
 
 namespace clport {
-namespace {
 
-constexpr int context_lines = 3;
-/// Generated source can hold a whole table on one line.
-constexpr std::size_t longest_excerpt = 2000;
-
-void for_each_place(std::vector<Check>& checks, const std::function<void(Place&)>& visit) {
-    for (Check& check : checks) {
-        for (Finding& finding : check.findings) {
-            visit(finding.place);
-            for (Note& note : finding.notes)
-                visit(note.place);
-            for (Edit& edit : finding.fix)
-                visit(edit.place);
-        }
-    }
-}
-
-void point_at_origins(std::vector<Check>& checks, const Subjects& subjects, SourceLines& sources) {
-    std::map<std::string, std::string> origins;
-    for (const auto& [file, project] : subjects.projects) {
-        for (const auto& [copy, origin] : project.origins) {
-            if (!sources.of(origin).empty() && sources.of(origin) == sources.of(copy))
-                origins[copy] = origin;
-        }
-    }
-    for_each_place(checks, [&](Place& place) {
-        if (const auto origin = origins.find(place.file); origin != origins.end())
-            place.file = origin->second;
-    });
-}
-
-std::vector<Check> without_witnesses(std::vector<Check> checks, const Plan& plan) {
-    std::vector<Check> asked_for;
-    for (std::size_t index = 0; index < checks.size(); ++index) {
-        if (!plan.jobs[index].is_witness)
-            asked_for.push_back(std::move(checks[index]));
-    }
-    return asked_for;
-}
-
-/// Makes every place relative, and keeps the lines around it.
-void add_excerpts(Results& results, const fs::path& root, SourceLines& sources) {
-    for_each_place(results.checks, [&](Place& place) {
-        const std::string file = std::exchange(place.file, relative_name(place.file, root));
-        if (place.line < 1)
-            return;
-        const int last = std::min(place.line + context_lines, static_cast<int>(sources.of(file).size()));
-        for (int line = std::max(1, place.line - context_lines); line <= last; ++line)
-            results.sources[place.file][std::to_string(line)] = sources.at(file, line).substr(0, longest_excerpt);
-    });
-}
-
-} // namespace
-
-Outcome check_plan(const Plan& plan, const Settings& settings, Cache& cache, const ProgressListener& listener) {
-    const auto baseline = settings.baseline.empty() ? std::set<std::string>() : read_baseline(settings.baseline);
-    Execution execution = execute(plan, settings, cache, listener);
-    cache.trim();
-
-    Results results;
-    results.root = relative_name(plan.subjects.root);
-    results.fail_on = settings.fail_on;
-    results.shard = plan.shard;
-    results.devices = plan.devices.devices;
-    results.driver_problems = plan.devices.problems;
-    results.absent_devices = plan.devices.absent;
-    results.targets = plan.targets;
-    results.checks = std::move(execution.checks);
-
-    SourceLines sources;
-    keep_truly_idle_hosts(results.checks, plan);
-    give_verdicts(results.checks, plan, settings, baseline, sources);
-    apply_expectations(results.checks, plan, settings);
-    results.checks = without_witnesses(std::move(results.checks), plan);
-    for (const Check& check : results.checks) {
-        if (check.status == Status::skip && check.lacks_device)
-            add_once(results.absent_devices, check.reason);
-    }
-    point_at_origins(results.checks, plan.subjects, sources);
-    add_excerpts(results, plan.subjects.root, sources);
-    add_rule_texts(results);
-    return {std::move(results), std::move(execution.mistakes)};
+void Session::set_unsaved(const fs::path& file, std::optional<std::string> text) {
+    const std::lock_guard lock(unsaved_mutex_);
+    if (text)
+        unsaved_[normal_path(file)] = std::move(*text);
+    else
+        unsaved_.erase(normal_path(file));
 }
 
 } // namespace clport

@@ -1,16 +1,29 @@
 #pragma once
 
-#include "engine/scheduler.hpp"
+#include "engine/schedule/cache.hpp"
+#include "engine/schedule/thread_pool.hpp"
+#include "platform/unsaved_files.hpp"
 
 namespace clport {
 
-struct Outcome {
-    Results results;
-    /// Any of them makes the exit status 2.
-    std::vector<InputError> mistakes;
-};
+/// What outlives one request: warm workers, the cache, and the files that an editor has not saved. It takes one
+/// Request after another.
+class Session {
+public:
+    /// Later requests see `text` in place of the file, or with nothing the disk again. Drivers read headers themselves,
+    /// and so see only the saved ones. May be called from any thread, also during a request.
+    void set_unsaved(const fs::path& file, std::optional<std::string> text);
 
-/// Carries out a plan and judges it. The results lack only the version and the command. Throws InputError.
-Outcome check_plan(const Plan& plan, const Settings& settings, Cache& cache, const ProgressListener& listener = {});
+private:
+    friend class Request;
+
+    /// Held by the request that is under way.
+    std::mutex turn_;
+    std::uint64_t requests_ = 0;
+    std::mutex unsaved_mutex_;
+    UnsavedFiles unsaved_;
+    Cache cache_;
+    ThreadPool pool_;
+};
 
 } // namespace clport

@@ -8,7 +8,7 @@ namespace clport {
 
 /// What the command line asks for. Paths are as the user typed them.
 struct Settings {
-    std::vector<Stage> stages{Stage::lint, Stage::layout, Stage::build, Stage::run};
+    std::vector<Stage> stages = all_stages();
     Strings paths;
 
     /// Added to every program's own.

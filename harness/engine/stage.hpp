@@ -1,18 +1,43 @@
 #pragma once
 
-// A stage fills `check` with findings. It sets the status only to `skip` or `error`, with the reason: the engine
-// makes `pass`, `fail` and `xfail` of the findings, after suppressions and the baseline. A stage lets a WorkerFailure
-// through, and a crash is tried once more in a fresh worker. An InputError ends the whole run, with status 2, after
-// the other checks. No stage is called for a target or device that the program's requirements rule out.
-
-#include "engine/job.hpp"
-#include "engine/workbench.hpp"
+#include "engine/plan/plan.hpp"
+#include "engine/schedule/workbench.hpp"
 
 namespace clport {
 
-void lint_stage(const Job& job, Workbench& bench, Check& check);
-void layout_stage(const Job& job, Workbench& bench, Check& check);
-void build_stage(const Job& job, Workbench& bench, Check& check);
-void run_stage(const Job& job, Workbench& bench, Check& check);
+/// All that the engine knows of a stage. Each folder of stages/ defines one StageRegistration.
+struct StageDefinition {
+    Stage stage;
+    /// For the command that runs it alone; the examples are whole command lines.
+    std::string summary;
+    Strings examples;
+
+    /// Whether it has a check for each program, and one for each case.
+    bool checks_programs = false;
+    bool checks_cases = false;
+    /// Whether it checks on each target.
+    bool uses_targets = false;
+    /// It checks on each device that has this ability; null for none.
+    bool Abilities::*device_ability = nullptr;
+    /// Makes the test of whether a program has anything for it, once for each plan. Empty if all have.
+    std::function<std::function<bool(const Program&)>()> make_filter;
+
+    /// Fills the check with findings. It sets the status only to `skip` or `error`, with the reason: the engine makes
+    /// `pass`, `fail` and `xfail` of the findings, after suppressions and the baseline. It lets a WorkerFailure
+    /// through, and a crash is tried once more in a fresh worker. An InputError ends the whole run, with status 2,
+    /// after the other checks. It is not called for a target or device that the program's requirements rule out.
+    std::function<void(const Job&, Workbench&, Check&)> check;
+    /// Sees the checks of all stages, in the order of the plan's jobs, before any verdict. May be empty.
+    std::function<void(std::vector<Check>&, const Plan&)> conclude;
+};
+
+struct StageRegistration {
+    explicit StageRegistration(StageDefinition definition);
+};
+
+/// In the order in which the stages run.
+std::vector<const StageDefinition*> stage_definitions();
+
+const StageDefinition& definition_of(Stage stage);
 
 } // namespace clport

@@ -1,7 +1,8 @@
-#include "workers/python.hpp"
+#include "ipc/python.hpp"
 
+#include "platform/file_status.hpp"
+#include "platform/installation.hpp"
 #include "support/error.hpp"
-#include "support/installation.hpp"
 
 #include <fmt/format.h>
 
@@ -17,7 +18,7 @@ Strings candidates() {
     for (const std::string& folder : split(environment("PATH") + ":/usr/bin", ':')) {
         // A relative entry would let the project that is being checked supply the interpreter.
         const std::string python = folder + "/python3";
-        if (folder.starts_with('/') && access(python.c_str(), X_OK) == 0)
+        if (folder.starts_with('/') && is_executable(python))
             add_once(found, python);
     }
     return found;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "support/files.hpp"
-#include "workers/process.hpp"
+#include "platform/files.hpp"
+#include "platform/process.hpp"
 
 namespace clport {
 

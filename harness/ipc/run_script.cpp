@@ -1,4 +1,4 @@
-#include "workers/run_script.hpp"
+#include "ipc/run_script.hpp"
 
 #include "model/json.hpp"
 

@@ -1,19 +1,18 @@
-#include "workers/serve.hpp"
+#include "ipc/serve.hpp"
 
 #include "model/json.hpp"
-#include "workers/channel.hpp"
-
-#include <fcntl.h>
+#include "platform/channel.hpp"
 
 #include <cstdio>
+#include <cstdlib>
 
 namespace clport {
 
 void serve(const std::map<std::string, Operation>& operations) {
     // A linker that a driver starts must not keep the channel open after the worker dies.
-    if (fcntl(channel_descriptor, F_SETFD, FD_CLOEXEC) != 0) {
+    if (!adopt_channel()) {
         std::fputs("This program is a part of clport, which starts it when it is needed.\n", stderr);
-        _exit(2);
+        std::_Exit(2);
     }
     for (Frame frame; receive_frame(channel_descriptor, frame) == Transfer::done;) {
         Json answer;
@@ -30,7 +29,7 @@ void serve(const std::map<std::string, Operation>& operations) {
         if (send_frame(channel_descriptor, bytes) != Transfer::done)
             break;
     }
-    _exit(0);
+    std::_Exit(0);
 }
 
 } // namespace clport

@@ -1,9 +1,8 @@
-#include "workers/worker.hpp"
+#include "ipc/worker.hpp"
 
 #include "model/json.hpp"
 
 #include <fmt/format.h>
-#include <sys/socket.h>
 
 #include <array>
 #include <system_error>
@@ -15,14 +14,16 @@ Worker::Worker(std::string title, Command command, Encoding encoding)
 
 Json Worker::call(std::string_view operation, const Json& body, double timeout_seconds,
                   std::span<const int> descriptors) {
+    if (stop_.stop_requested())
+        throw Cancelled();
     if (!process_) {
-        std::array<int, 2> ends{};
-        if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-            throw std::system_error(errno, std::generic_category(), "cannot start " + title_);
-        socket_ = Descriptor(ends[0]);
-        const Descriptor theirs(ends[1]);
+        auto [ours, theirs] = make_channel();
+        socket_ = std::move(ours);
         process_ = std::make_unique<Process>(command_, theirs.get());
+        needs_greeting_ = true;
     }
+    if (std::exchange(needs_greeting_, false) && greeting_)
+        call("begin", *greeting_, timeout_seconds);
     const Json request{{"op", operation}, {"body", body}};
     std::string bytes;
     if (encoding_ == Encoding::json)
@@ -32,9 +33,17 @@ Json Worker::call(std::string_view operation, const Json& body, double timeout_s
 
     const Deadline deadline = deadline_after(timeout_seconds);
     Frame frame;
-    Transfer transfer = send_frame(socket_.get(), bytes, descriptors, deadline);
-    if (transfer == Transfer::done)
-        transfer = receive_frame(socket_.get(), frame, deadline);
+    Transfer transfer = Transfer::closed;
+    {
+        const std::stop_callback interrupt(stop_, [socket = socket_.get()] { shut_down(socket); });
+        transfer = send_frame(socket_.get(), bytes, descriptors, deadline);
+        if (transfer == Transfer::done)
+            transfer = receive_frame(socket_.get(), frame, deadline);
+    }
+    if (stop_.stop_requested()) {
+        retire();
+        throw Cancelled();
+    }
     if (transfer != Transfer::done)
         fail(transfer, timeout_seconds);
 
@@ -46,6 +55,12 @@ Json Worker::call(std::string_view operation, const Json& body, double timeout_s
     if (answer.contains("error"))
         throw WorkerFailure(WorkerFailure::Kind::error, answer["error"].get<std::string>(), output_);
     return std::move(answer["body"]);
+}
+
+void Worker::begin_request(std::stop_token stop, std::shared_ptr<const Json> greeting) {
+    stop_ = std::move(stop);
+    greeting_ = std::move(greeting);
+    needs_greeting_ = true;
 }
 
 void Worker::retire() {
@@ -64,7 +79,7 @@ void Worker::fail(Transfer transfer, double timeout_seconds) {
         throw WorkerFailure(WorkerFailure::Kind::timeout,
                             fmt::format("{} gave no answer within {:g} s", title_, timeout_seconds), output_);
     }
-    if (WIFEXITED(status) && WEXITSTATUS(status) == 127)
+    if (exit_status_in(status) == 127)
         throw WorkerFailure(WorkerFailure::Kind::error, fmt::format("{} did not start: {}", title_, trim(output_)));
     throw WorkerFailure(WorkerFailure::Kind::crash, fmt::format("{} {}", title_, describe_end(status)), output_);
 }

@@ -3,10 +3,11 @@
 // A request is {"op": NAME, "body": ...}. Its answer is {"body": ...}, or {"error": MESSAGE}.
 
 #include "model/json_fwd.hpp"
-#include "workers/process.hpp"
+#include "platform/process.hpp"
 
 #include <memory>
 #include <stdexcept>
+#include <stop_token>
 
 namespace clport {
 
@@ -27,6 +28,9 @@ private:
     std::string output_;
 };
 
+/// A request was cancelled. It is no std::exception, so that no handler takes it for the failure of one check.
+struct Cancelled {};
+
 /// MessagePack carries sources that are not UTF-8 unchanged; JSON is what Python reads unaided.
 enum class Encoding { message_pack, json };
 
@@ -43,6 +47,10 @@ public:
     /// What the worker printed during the last call.
     const std::string& output() const { return output_; }
 
+    /// From now on, `stop` ends a call with Cancelled, and the process with it. `greeting`, unless null, is sent as the
+    /// operation "begin" before the next call, and to each later process.
+    void begin_request(std::stop_token stop, std::shared_ptr<const Json> greeting = {});
+
     /// The next call gets a fresh process.
     void retire();
 
@@ -55,6 +63,9 @@ private:
     Descriptor socket_;
     std::unique_ptr<Process> process_;
     std::string output_;
+    std::stop_token stop_;
+    std::shared_ptr<const Json> greeting_;
+    bool needs_greeting_ = false;
 };
 
 } // namespace clport

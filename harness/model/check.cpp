@@ -4,7 +4,6 @@
 
 namespace clport {
 
-CLPORT_DEFINE_JSON_ENUM(Stage, "lint", "layout", "build", "run")
 CLPORT_DEFINE_JSON_ENUM(Status, "pass", "fail", "skip", "xfail", "crash", "timeout", "error")
 
 bool is_failure(Status status) {

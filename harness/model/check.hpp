@@ -3,10 +3,10 @@
 #include "model/finding.hpp"
 #include "model/layout_report.hpp"
 #include "model/run_report.hpp"
+#include "model/stage.hpp"
 
 namespace clport {
 
-enum class Stage { lint, layout, build, run };
 enum class Status { pass, fail, skip, xfail, crash, timeout, error };
 
 /// One stage on one program or case for one target or device.
@@ -43,7 +43,6 @@ struct Check {
 /// Whether the status makes the whole run fail.
 bool is_failure(Status status);
 
-CLPORT_DECLARE_JSON_ENUM(Stage);
 CLPORT_DECLARE_JSON_ENUM(Status);
 CLPORT_DECLARE_JSON(Check);
 

@@ -30,7 +30,15 @@ struct DeviceAddress {
     int device = 0;
 };
 
-/// Where a driver needs other treatment than the rest. Set at enumeration, and never stored.
+/// What a backend says that a device can do. Stages ask this, and never a driver's name.
+struct Abilities {
+    bool builds = false;
+    bool launches = false;
+    /// It sees races, divergent barriers and each access outside an object.
+    bool watches_memory = false;
+};
+
+/// Where a driver needs other treatment than the rest, as its backend says.
 struct Quirks {
     /// NVIDIA's compiler keeps -Werror for every later build in its process.
     bool keeps_werror = false;
@@ -38,8 +46,8 @@ struct Quirks {
     bool warns_of_vector_abi = false;
     /// llvmpipe silently ends a work-item's loops after about 65,535 iterations in all.
     bool limits_loops = false;
-    /// Oclgrind sees races and divergent barriers, and cannot run some of what its own optimiser makes of valid code.
-    bool is_oclgrind = false;
+    /// Oclgrind cannot run some of what its own optimiser makes of valid code.
+    bool needs_unoptimised_code = false;
 };
 
 struct Device {
@@ -62,12 +70,15 @@ struct Device {
     Strings flushes_denormals;
     /// Describes this device, under its id and with the language that it really compiles.
     Target target;
+    Abilities abilities;
     Quirks quirks;
 };
 
 CLPORT_DECLARE_JSON(Driver);
 CLPORT_DECLARE_JSON(DriverProblem);
 CLPORT_DECLARE_JSON(DeviceAddress);
+CLPORT_DECLARE_JSON(Abilities);
+CLPORT_DECLARE_JSON(Quirks);
 CLPORT_DECLARE_JSON(Device);
 
 } // namespace clport

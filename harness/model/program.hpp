@@ -1,7 +1,8 @@
 #pragma once
 
-#include "model/compilation.hpp"
 #include "model/host_side.hpp"
+#include "model/options.hpp"
+#include "model/target.hpp"
 
 #include <memory>
 

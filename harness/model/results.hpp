@@ -7,7 +7,7 @@ namespace clport {
 
 inline constexpr int results_format = 1;
 
-/// A rule's page, from docs/rules.
+/// A rule's facts and its page, as results hold them.
 struct RuleText {
     std::string summary;
     /// Markdown, without the title.

@@ -1,7 +1,7 @@
 #include "output/excerpts.hpp"
 
 #include "model/json.hpp"
-#include "support/installation.hpp"
+#include "platform/installation.hpp"
 
 #include <bit>
 #include <limits>

@@ -3,7 +3,7 @@
 // Users' text and places, as the outputs need them.
 
 #include "model/results.hpp"
-#include "support/files.hpp"
+#include "platform/files.hpp"
 
 namespace clport {
 

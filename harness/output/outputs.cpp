@@ -2,10 +2,10 @@
 
 #include "model/json.hpp"
 #include "output/github.hpp"
-#include "output/html.hpp"
+#include "output/html/html.hpp"
 #include "output/junit.hpp"
 #include "output/sarif.hpp"
-#include "support/installation.hpp"
+#include "platform/installation.hpp"
 
 namespace clport {
 

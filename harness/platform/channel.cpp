@@ -1,5 +1,6 @@
-#include "workers/channel.hpp"
+#include "platform/channel.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
 
@@ -9,6 +10,7 @@
 #include <cstdint>
 #include <cstring>
 #include <stdexcept>
+#include <system_error>
 
 namespace clport {
 namespace {
@@ -21,6 +23,18 @@ constexpr std::uint64_t max_frame_size = std::uint64_t{1} << 30;
 struct alignas(cmsghdr) Control {
     std::array<char, CMSG_SPACE(max_descriptors * sizeof(int))> bytes{};
 };
+
+/// Waits until `descriptor` has one of poll's `events`, or is closed. False if the deadline came first.
+bool wait_for(int descriptor, short events, Deadline deadline) {
+    using std::chrono::milliseconds;
+    for (pollfd wanted{descriptor, events, 0};;) {
+        const auto left = std::chrono::ceil<milliseconds>(deadline - std::chrono::steady_clock::now());
+        if (poll(&wanted, 1, static_cast<int>(std::clamp<milliseconds::rep>(left.count(), 0, 60'000))) > 0)
+            return true;
+        if (left.count() <= 0)
+            return false;
+    }
+}
 
 bool may_try_again() {
     return errno == EINTR || errno == EAGAIN;
@@ -81,17 +95,6 @@ Transfer receive_all(int socket, std::span<char> bytes, std::vector<Descriptor>&
 
 } // namespace
 
-bool wait_for(int descriptor, short events, Deadline deadline) {
-    using std::chrono::milliseconds;
-    for (pollfd wanted{descriptor, events, 0};;) {
-        const auto left = std::chrono::ceil<milliseconds>(deadline - std::chrono::steady_clock::now());
-        if (poll(&wanted, 1, static_cast<int>(std::clamp<milliseconds::rep>(left.count(), 0, 60'000))) > 0)
-            return true;
-        if (left.count() <= 0)
-            return false;
-    }
-}
-
 Transfer send_frame(int socket, std::string_view bytes, std::span<const int> descriptors, Deadline deadline) {
     if (descriptors.size() > max_descriptors)
         throw std::length_error("a request cannot carry more than 253 blocks of shared memory");
@@ -111,6 +114,21 @@ Transfer receive_frame(int socket, Frame& frame, Deadline deadline) {
         return Transfer::closed;
     frame.bytes.resize(size);
     return receive_all(socket, frame.bytes, frame.descriptors, deadline);
+}
+
+std::pair<Descriptor, Descriptor> make_channel() {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        throw std::system_error(errno, std::generic_category(), "cannot start a worker");
+    return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+void shut_down(int socket) {
+    shutdown(socket, SHUT_RDWR);
+}
+
+bool adopt_channel() {
+    return fcntl(channel_descriptor, F_SETFD, FD_CLOEXEC) == 0;
 }
 
 } // namespace clport

@@ -3,7 +3,7 @@
 // The wire between clport and a worker: a stream socket that carries frames. A frame is its length, as 8 bytes in
 // this machine's order, then that many bytes. Descriptors of shared memory travel with the length.
 
-#include "support/descriptor.hpp"
+#include "platform/descriptor.hpp"
 
 #include <chrono>
 #include <span>
@@ -29,7 +29,13 @@ Transfer send_frame(int socket, std::string_view bytes, std::span<const int> des
                     Deadline deadline = Deadline::max());
 Transfer receive_frame(int socket, Frame& frame, Deadline deadline = Deadline::max());
 
-/// Waits until `descriptor` has one of poll's `events`, or is closed. False if the deadline came first.
-bool wait_for(int descriptor, short events, Deadline deadline);
+/// The two ends of a new channel. Throws std::system_error.
+std::pair<Descriptor, Descriptor> make_channel();
+
+/// Ends all transfers on a socket as `closed`, also those for which another thread is waiting.
+void shut_down(int socket);
+
+/// Whether this process was given a channel. Its own children then do not inherit it.
+bool adopt_channel();
 
 } // namespace clport

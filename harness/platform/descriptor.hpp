@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <utility>
 
 namespace clport {
@@ -16,10 +14,7 @@ public:
         std::swap(number_, other.number_);
         return *this;
     }
-    ~Descriptor() {
-        if (number_ >= 0)
-            close(number_);
-    }
+    ~Descriptor();
 
     int get() const { return number_; }
     explicit operator bool() const { return number_ >= 0; }

@@ -1,12 +1,14 @@
-#include "support/files.hpp"
+#include "platform/files.hpp"
 
-#include "support/descriptor.hpp"
+#include "platform/descriptor.hpp"
+#include "platform/unsaved_files.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <array>
 #include <atomic>
@@ -87,6 +89,8 @@ std::set<fs::path> scratch_folders;
 } // namespace
 
 std::string read_bytes(const fs::path& file, std::uintmax_t limit) {
+    if (const std::string* text = unsaved_text(file))
+        return *text;
     const Descriptor in(open(file.c_str(), O_RDONLY | O_CLOEXEC));
     struct stat status = {};
     if (!in || fstat(in.get(), &status) != 0)

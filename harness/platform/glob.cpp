@@ -1,9 +1,8 @@
-#include "support/glob.hpp"
+#include "platform/glob.hpp"
 
+#include "platform/patterns.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
-
-#include <fnmatch.h>
 
 #include <set>
 #include <span>
@@ -23,7 +22,7 @@ Strings parts_of(const fs::path& path) {
 }
 
 bool name_matches(const std::string& pattern, const std::string& name) {
-    return pattern == name || fnmatch(pattern.c_str(), name.c_str(), FNM_PERIOD) == 0;
+    return pattern == name || matches_wildcards(pattern, name);
 }
 
 bool start_matches(Parts pattern, Parts names) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/files.hpp"
+#include "platform/files.hpp"
 
 #include <functional>
 #include <vector>

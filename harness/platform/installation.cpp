@@ -1,4 +1,4 @@
-#include "support/installation.hpp"
+#include "platform/installation.hpp"
 
 #include <cstdlib>
 
@@ -7,7 +7,7 @@ namespace {
 
 const fs::path& prefix() {
     static const fs::path found = [] {
-        const fs::path above = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+        const fs::path above = own_executable().parent_path().parent_path();
         return above.filename() == "libexec" ? above.parent_path() : above;
     }();
     return found;
@@ -26,6 +26,15 @@ fs::path installed_data(std::string_view name) {
 std::string environment(const char* name) {
     const char* value = std::getenv(name);
     return value != nullptr ? value : "";
+}
+
+void unset_environment(const char* name) {
+    unsetenv(name);
+}
+
+fs::path own_executable() {
+    std::error_code unknown;
+    return fs::read_symlink("/proc/self/exe", unknown);
 }
 
 } // namespace clport

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/files.hpp"
+#include "platform/files.hpp"
 
 namespace clport {
 
@@ -12,5 +12,10 @@ fs::path installed_data(std::string_view name);
 
 /// The value of an environment variable; empty when it is not set.
 std::string environment(const char* name);
+
+void unset_environment(const char* name);
+
+/// The running program's file; empty where that is not known.
+fs::path own_executable();
 
 } // namespace clport

@@ -1,10 +1,11 @@
-#include "recording/mapped_file.hpp"
+#include "platform/mapped_file.hpp"
 
-#include "support/descriptor.hpp"
+#include "platform/descriptor.hpp"
 #include "support/error.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 namespace clport {
 

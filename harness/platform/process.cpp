@@ -1,6 +1,6 @@
-#include "workers/process.hpp"
+#include "platform/process.hpp"
 
-#include "support/files.hpp"
+#include "platform/files.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -8,6 +8,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstring>
@@ -152,6 +153,10 @@ std::string Process::take_output() {
     return text;
 }
 
+std::optional<int> exit_status_in(int wait_status) {
+    return WIFEXITED(wait_status) ? std::optional(WEXITSTATUS(wait_status)) : std::nullopt;
+}
+
 std::string describe_end(int wait_status) {
     if (!WIFSIGNALED(wait_status))
         return fmt::format("exited with status {}", WEXITSTATUS(wait_status));
@@ -169,7 +174,7 @@ Completed run_command(const Command& command, double timeout_seconds) {
     Process process(command);
     process.wait_until(deadline_after(timeout_seconds));
     const int status = process.stop();
-    return {WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt, process.take_output()};
+    return {exit_status_in(status), process.take_output()};
 }
 
 void clean_up_on_signals() {

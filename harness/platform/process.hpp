@@ -1,7 +1,7 @@
 #pragma once
 
+#include "platform/channel.hpp"
 #include "support/text.hpp"
-#include "workers/channel.hpp"
 
 #include <sys/types.h>
 
@@ -47,6 +47,9 @@ private:
     std::optional<int> status_;
     Descriptor output_;
 };
+
+/// Nothing after a signal.
+std::optional<int> exit_status_in(int wait_status);
 
 /// Such as "exited with status 1" or "was killed by SIGSEGV".
 std::string describe_end(int wait_status);

@@ -1,6 +1,7 @@
-#include "workers/shared_memory.hpp"
+#include "platform/shared_memory.hpp"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "platform/descriptor.hpp"
 #include "support/bytes.hpp"
-#include "support/descriptor.hpp"
 
 #include <cstdint>
 #include <memory>

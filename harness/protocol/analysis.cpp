@@ -1,4 +1,4 @@
-#include "model/analysis.hpp"
+#include "protocol/analysis.hpp"
 
 #include "model/json.hpp"
 

@@ -2,8 +2,8 @@
 
 // What the analyzer is asked and answers about a program's source. Every request is a Compilation.
 
-#include "model/compilation.hpp"
 #include "model/finding.hpp"
+#include "protocol/compilation.hpp"
 
 namespace clport {
 

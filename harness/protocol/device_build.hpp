@@ -11,6 +11,8 @@ struct DeviceBuild {
     DeviceAddress device;
     std::string text;
     std::string options;
+    /// The number of the session's request. A worker reuses no program of another, since headers may have changed.
+    std::uint64_t request = 0;
 };
 
 struct BuildAnswer {

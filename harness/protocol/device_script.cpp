@@ -1,4 +1,4 @@
-#include "model/device_script.hpp"
+#include "protocol/device_script.hpp"
 
 #include "model/json.hpp"
 

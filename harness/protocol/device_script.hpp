@@ -1,11 +1,11 @@
 #pragma once
 
 // What a device worker is asked and answers about running kernels. All data lie in one block of shared memory, and are
-// named by their offsets in it. workers/run_script.hpp sends a script.
+// named by their offsets in it. ipc/run_script.hpp sends a script.
 
-#include "model/device_build.hpp"
 #include "model/image.hpp"
 #include "model/run_report.hpp"
+#include "protocol/device_build.hpp"
 #include "support/error.hpp"
 
 namespace clport {
@@ -88,6 +88,24 @@ struct ScriptAnswer {
     std::string simulator_log;
     TransferTimes times;
     std::optional<bool> shares_host_memory;
+};
+
+/// What a device worker leaves, in shared memory of its own, for the case that a kernel ends it.
+struct LastWords {
+    enum class Cause {
+        /// No launch is under way.
+        none,
+        /// No handler has run, as when a thread's stack is full.
+        untold,
+        guard,
+        /// The processor refused the address as such, whatever lies there.
+        refused_address,
+        stray_access
+    };
+
+    Cause cause = Cause::none;
+    /// Of a guard.
+    BufferByte byte;
 };
 
 /// The names of all TransferWay values, in order.

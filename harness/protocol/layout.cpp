@@ -1,4 +1,4 @@
-#include "model/layout.hpp"
+#include "protocol/layout.hpp"
 
 #include "model/json.hpp"
 

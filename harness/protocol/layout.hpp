@@ -2,7 +2,7 @@
 
 // What the analyzer is asked and answers about the structs that host and device share.
 
-#include "model/analysis.hpp"
+#include "protocol/analysis.hpp"
 
 #include <cstdint>
 

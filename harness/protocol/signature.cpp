@@ -1,4 +1,4 @@
-#include "model/signature.hpp"
+#include "protocol/signature.hpp"
 
 #include "model/json.hpp"
 

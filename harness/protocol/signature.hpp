@@ -2,7 +2,7 @@
 
 // Kernels' parameters as one target compiles them: the analyzer's answer to "signatures".
 
-#include "model/analysis.hpp"
+#include "protocol/analysis.hpp"
 
 namespace clport {
 

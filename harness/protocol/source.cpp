@@ -1,4 +1,4 @@
-#include "model/source.hpp"
+#include "protocol/source.hpp"
 
 #include "model/json.hpp"
 #include "support/text.hpp"

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <cctype>
-#include <clocale>
 #include <cwchar>
+#include <locale>
 #include <numeric>
 #include <utility>
 
@@ -126,22 +126,24 @@ std::string shell_quote(std::string_view word) {
 }
 
 std::string printable(std::string_view text) {
-    static const auto utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    const auto previous = uselocale(utf8);
+    static const auto& utf8 = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
     std::string result;
     while (!text.empty()) {
-        wchar_t c = 0;
+        char32_t c = 0;
+        char32_t* written = nullptr;
         std::mbstate_t state{};
-        const std::size_t size = std::mbrtowc(&c, text.data(), text.size(), &state);
-        const bool control = (c < 0x20 && c != L'\t' && c != L'\n') || (c >= 0x7f && c < 0xa0);
-        const bool valid = size <= 4 && !control && c != 0xfffe && c != 0xffff && c <= 0x10ffff;
+        const auto* start = reinterpret_cast<const char8_t*>(text.data());
+        const char8_t* end = start;
+        utf8.in(state, start, start + text.size(), end, &c, &c + 1, written);
+        const bool control = (c < 0x20 && c != U'\t' && c != U'\n') || (c >= 0x7f && c < 0xa0);
+        const bool valid = end != start && !control && (c < 0xd800 || c > 0xdfff) && c != 0xfffe && c != 0xffff;
+        const std::size_t size = valid ? end - start : 1;
         if (valid)
             result += text.substr(0, size);
         else
             result += fmt::format("\\x{:02X}", static_cast<unsigned char>(text[0]));
-        text.remove_prefix(valid ? size : 1);
+        text.remove_prefix(size);
     }
-    uselocale(previous);
     return result;
 }
 

@@ -10,7 +10,7 @@ namespace clport {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
-constexpr int max_depth = 64;
+constexpr int max_record_depth = 64;
 
 [[noreturn]] void damaged() {
     throw std::invalid_argument("its .npy header is damaged");
@@ -123,7 +123,7 @@ private:
             return named_type(quoted());
         NpyType record{.kind = 'V', .size = 0, .has_fields = true};
         for (; !take("]"); take(",")) {
-            if (depth == max_depth || __builtin_add_overflow(record.size, field_size(depth + 1), &record.size))
+            if (depth == max_record_depth || __builtin_add_overflow(record.size, field_size(depth + 1), &record.size))
                 damaged();
         }
         return record;

@@ -1,6 +1,5 @@
 #include "values/npy_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <cstring>
@@ -18,11 +17,12 @@ std::uint64_t fortran_position(std::uint64_t position, const std::vector<std::ui
 
 } // namespace
 
-NpyFile::NpyFile(const fs::path& file, Place place)
-    : name_(file.filename().string()), place_(std::move(place)),
-      descriptor_(std::make_shared<Descriptor>(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK))) {
-    if (!*descriptor_)
-        fail(std::generic_category().message(errno));
+NpyFile::NpyFile(const fs::path& file, Place place) : name_(file.filename().string()), place_(std::move(place)) {
+    try {
+        file_ = std::make_shared<RandomAccessFile>(file);
+    } catch (const std::system_error& error) {
+        fail(error.code().message());
+    }
     std::string start(max_npy_header_size, '\0');
     start.resize(read_some(0, std::as_writable_bytes(std::span(start))));
     try {
@@ -30,7 +30,7 @@ NpyFile::NpyFile(const fs::path& file, Place place)
     } catch (const std::invalid_argument& error) {
         fail(error.what());
     }
-    const auto held = static_cast<std::uint64_t>(lseek(descriptor_->get(), 0, SEEK_END)) - header_.data_offset;
+    const auto held = file_->size() - header_.data_offset;
     if (held < header_.data_size)
         fail(fmt::format("it is cut short: it holds {} of its array's {} bytes", held, header_.data_size));
 }
@@ -40,17 +40,11 @@ void NpyFile::fail(const std::string& cause) const {
 }
 
 std::size_t NpyFile::read_some(std::uint64_t position, Bytes into) const {
-    std::size_t done = 0;
-    while (done < into.size()) {
-        const ssize_t size =
-            pread(descriptor_->get(), &into[done], into.size() - done, static_cast<off_t>(position + done));
-        if (size < 0)
-            fail(std::generic_category().message(errno));
-        if (size == 0)
-            break;
-        done += static_cast<std::size_t>(size);
+    try {
+        return file_->read(position, into);
+    } catch (const std::system_error& error) {
+        fail(error.code().message());
     }
-    return done;
 }
 
 void NpyFile::read(std::uint64_t offset, Bytes into) const {

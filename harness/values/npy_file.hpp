@@ -1,7 +1,7 @@
 #pragma once
 
-#include "support/descriptor.hpp"
-#include "support/files.hpp"
+#include "platform/files.hpp"
+#include "platform/random_access_file.hpp"
 #include "values/npy.hpp"
 #include "values/numbers.hpp"
 
@@ -33,7 +33,7 @@ private:
 
     std::string name_;
     Place place_;
-    std::shared_ptr<Descriptor> descriptor_;
+    std::shared_ptr<RandomAccessFile> file_;
     NpyHeader header_;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/case.hpp"
-#include "model/signature.hpp"
+#include "protocol/signature.hpp"
 
 #include <cstddef>
 #include <limits>

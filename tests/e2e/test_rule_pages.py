@@ -29,10 +29,18 @@ def test_page_has_the_form(page):
     assert parts["id"] == page.stem
 
 
+def test_every_rule_of_the_table_has_a_page_that_agrees_with_it(clport):
+    table = {id: facts for id, *facts in (line.split(maxsplit=2) for line in clport("explain").out.splitlines())}
+    texts = {page.stem: page.read_text() for page in PAGES}
+    assert table == {
+        id: [FORM.fullmatch(text)["severity"], " ".join(text.split("\n\n")[1].split())] for id, text in texts.items()
+    }
+
+
 def test_every_lint_rule_has_a_page_and_samples():
-    sources = "".join(file.read_text() for file in (ROOT / "harness" / "analyzer").rglob("*.cpp"))
-    rules = dict(re.findall(r'Rule\s+\w+\(\s*"([a-z0-9-]+)",\s*Severity::(\w+)', sources))
-    assert rules == {page.stem: FORM.fullmatch(page.read_text())["severity"] for page in LINT_PAGES}
+    sources = "".join(file.read_text() for file in (ROOT / "harness" / "backends" / "clang").rglob("*.cpp"))
+    rules = re.findall(r'Rule\s+\w+\(\s*"([a-z0-9-]+)"', sources)
+    assert set(rules) == {page.stem for page in LINT_PAGES}
     assert set(rules) <= {file.stem for file in (ROOT / "tests" / "samples").iterdir()}
 
 

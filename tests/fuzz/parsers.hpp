@@ -2,10 +2,10 @@
 
 // The parsers that are fuzzed. Each takes any bytes, and may refuse them only in the way that its header documents.
 
-#include "input/clinfo.hpp"
-#include "input/driver_log.hpp"
-#include "input/oclgrind_log.hpp"
-#include "input/piglit.hpp"
+#include "formats/clinfo/clinfo.hpp"
+#include "formats/logs/driver_log.hpp"
+#include "formats/logs/oclgrind_log.hpp"
+#include "formats/piglit/piglit.hpp"
 #include "support/error.hpp"
 #include "values/npy.hpp"
 

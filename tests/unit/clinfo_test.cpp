@@ -1,5 +1,5 @@
-#include "input/clinfo.hpp"
-#include "input/target_file.hpp"
+#include "formats/clinfo/clinfo.hpp"
+#include "formats/target/target_file.hpp"
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>

@@ -1,5 +1,5 @@
 #include "../fuzz/parsers.hpp"
-#include "support/glob.hpp"
+#include "platform/glob.hpp"
 
 #include <gtest/gtest.h>
 

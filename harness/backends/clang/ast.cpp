@@ -1,4 +1,4 @@
-#include "analyzer/ast.hpp"
+#include "backends/clang/ast.hpp"
 
 #include "support/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "analyzer/call_graph.hpp"
+#include "backends/clang/call_graph.hpp"
 
 #include <llvm/ADT/SetVector.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analyzer/rule.hpp"
+#include "backends/clang/rule.hpp"
 
 namespace clport {
 

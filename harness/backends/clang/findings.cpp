@@ -1,4 +1,4 @@
-#include "analyzer/findings.hpp"
+#include "backends/clang/findings.hpp"
 
 #include <algorithm>
 #include <set>

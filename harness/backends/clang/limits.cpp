@@ -1,4 +1,4 @@
-#include "analyzer/limits.hpp"
+#include "backends/clang/limits.hpp"
 
 #include <fmt/format.h>
 

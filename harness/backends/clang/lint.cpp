@@ -1,9 +1,9 @@
-#include "analyzer/lint.hpp"
+#include "backends/clang/lint.hpp"
 
-#include "analyzer/dialect.hpp"
-#include "analyzer/reuse/checked_bodies.hpp"
-#include "analyzer/reuse/shared_answers.hpp"
-#include "analyzer/reuse/words.hpp"
+#include "backends/clang/parsing/dialect.hpp"
+#include "backends/clang/reuse/checked_bodies.hpp"
+#include "backends/clang/reuse/shared_answers.hpp"
+#include "backends/clang/reuse/words.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
 
@@ -36,9 +36,17 @@ void complete(LintAnswer& answer, const Compilation& compilation, const Parse& p
 
 } // namespace
 
-LintAnswer lint(const Compilation& compilation) {
-    static SharedAnswers answers;
-    static CheckedBodies bodies;
+struct Linter::Memory {
+    SharedAnswers answers;
+    CheckedBodies bodies;
+};
+
+Linter::Linter() : memory_(std::make_unique<Memory>()) {}
+Linter::~Linter() = default;
+
+LintAnswer Linter::lint(const Compilation& compilation) {
+    SharedAnswers& answers = memory_->answers;
+    CheckedBodies& bodies = memory_->bodies;
     if (language_version(compilation) == 0)
         return {.unchecked = "-cl-std names a language that is not a version of OpenCL C"};
     if (const LintAnswer* known = answers.find(compilation))
@@ -46,7 +54,7 @@ LintAnswer lint(const Compilation& compilation) {
     const std::shared_ptr<const NameIndex> names = index_names(compilation.source.text);
     const std::unique_ptr<Parse> parse = bodies.parse(compilation, *names, turn_on_warnings);
     Lint run(compilation, *parse);
-    LintAnswer answer = run.run([](const clang::FunctionDecl& function) { return bodies.is_known_clean(function); });
+    LintAnswer answer = run.run([&](const clang::FunctionDecl& function) { return bodies.is_known_clean(function); });
     bodies.learn(run, run.reliance(), answer);
     if (!answer.unchecked.empty())
         answer = {.unchecked = answer.unchecked};

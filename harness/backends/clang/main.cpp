@@ -1,13 +1,26 @@
-#include "analyzer/layout/layouts.hpp"
-#include "analyzer/lint.hpp"
-#include "analyzer/signatures.hpp"
+#include "backends/clang/layout/layouts.hpp"
+#include "backends/clang/lint.hpp"
+#include "backends/clang/signatures.hpp"
+#include "ipc/serve.hpp"
 #include "model/json.hpp"
-#include "workers/serve.hpp"
+#include "platform/unsaved_files.hpp"
+
+#include <optional>
 
 int main() {
     using namespace clport;
+    UnsavedFiles unsaved;
+    const UnsavedFilesScope scope(unsaved);
+    std::optional<Linter> linter(std::in_place);
+    // Between two requests of a session, any file may have changed.
+    const auto begin = [&](const Json& body, auto) -> Json {
+        linter.emplace();
+        unsaved = body.get<UnsavedFiles>();
+        return {};
+    };
     serve({
-        {"lint", [](const Json& body, auto) -> Json { return lint(body.get<Compilation>()); }},
+        {"begin", begin},
+        {"lint", [&](const Json& body, auto) -> Json { return linter->lint(body.get<Compilation>()); }},
         {"signatures", [](const Json& body, auto) -> Json { return signatures(body.get<Compilation>()); }},
         {"kernel_structs", [](const Json& body, auto) -> Json { return kernel_structs(body.get<Compilation>()); }},
         {"host_structs", [](const Json& body, auto) -> Json { return host_structs(body.get<HostQuestion>()); }},

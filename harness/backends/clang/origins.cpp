@@ -1,6 +1,6 @@
-#include "analyzer/origins.hpp"
+#include "backends/clang/origins.hpp"
 
-#include "analyzer/call_graph.hpp"
+#include "backends/clang/call_graph.hpp"
 
 #include <set>
 

@@ -1,6 +1,7 @@
-#include "analyzer/rule.hpp"
+#include "backends/clang/rule.hpp"
 
-#include "analyzer/dialect.hpp"
+#include "backends/clang/parsing/dialect.hpp"
+#include "model/rules.hpp"
 
 #include <clang/Basic/SourceManager.h>
 
@@ -30,8 +31,7 @@ Hook at_end(void (*check)(Lint&)) {
     return {.end = check};
 }
 
-Rule::Rule(std::string id, Severity severity, std::vector<Hook> hooks)
-    : id(std::move(id)), severity(severity), hooks(std::move(hooks)) {
+Rule::Rule(std::string id, std::vector<Hook> hooks) : id(std::move(id)), hooks(std::move(hooks)) {
     std::vector<const Rule*>& rules = registry();
     rules.insert(std::find_if(rules.begin(), rules.end(), [&](const Rule* other) { return other->id > this->id; }),
                  this);
@@ -92,7 +92,7 @@ bool Lint::is_sound(const clang::FunctionDecl& function) const {
 }
 
 Finding& Lint::report(Place place, std::string message, Basis basis) {
-    reported_.push_back({{rule_->id, rule_->severity, std::move(place), std::move(message)}, basis, {}});
+    reported_.push_back({{rule_->id, rule_facts(rule_->id).severity, std::move(place), std::move(message)}, basis, {}});
     return reported_.back().finding;
 }
 

@@ -7,11 +7,11 @@
 //             lint.report(subscript.getExprLoc(), "what breaks, and where").hint = "what to write instead";
 //     }
 //
-//     const Rule rule("vector-subscript", Severity::error, {on(check)});
+//     const Rule rule("vector-subscript", {on(check)});
 
-#include "analyzer/ast.hpp"
-#include "analyzer/parse.hpp"
-#include "analyzer/reuse/reliance.hpp"
+#include "backends/clang/ast.hpp"
+#include "backends/clang/parsing/parse.hpp"
+#include "backends/clang/reuse/reliance.hpp"
 
 #include <clang/AST/TypeLoc.h>
 
@@ -69,12 +69,11 @@ Hook on_diagnostics(std::vector<unsigned> ids, bool (*check)(Lint&, const ClangD
 /// Calls `check` once, after all other checks.
 Hook at_end(void (*check)(Lint&));
 
-/// Registers itself.
+/// Registers itself. Its id is one of rule_table(), which gives its severity; or empty, if it reports nothing.
 struct Rule {
-    Rule(std::string id, Severity severity, std::vector<Hook> hooks);
+    Rule(std::string id, std::vector<Hook> hooks);
 
     std::string id;
-    Severity severity;
     std::vector<Hook> hooks;
 };
 

@@ -1,8 +1,8 @@
-#include "analyzer/signatures.hpp"
+#include "backends/clang/signatures.hpp"
 
-#include "analyzer/ast.hpp"
-#include "analyzer/dialect.hpp"
-#include "analyzer/stored_floats.hpp"
+#include "backends/clang/ast.hpp"
+#include "backends/clang/parsing/dialect.hpp"
+#include "backends/clang/stored_floats.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/RecordLayout.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/signature.hpp"
+#include "protocol/signature.hpp"
 
 namespace clport {
 

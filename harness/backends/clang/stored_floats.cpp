@@ -1,6 +1,6 @@
-#include "analyzer/stored_floats.hpp"
+#include "backends/clang/stored_floats.hpp"
 
-#include "analyzer/ast.hpp"
+#include "backends/clang/ast.hpp"
 #include "support/text.hpp"
 
 #include <set>

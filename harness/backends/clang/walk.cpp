@@ -1,10 +1,10 @@
 // The one walk of the syntax tree that feeds all rules.
 
-#include "analyzer/errors/clang_errors.hpp"
-#include "analyzer/errors/root_errors.hpp"
-#include "analyzer/errors/unconfigured.hpp"
-#include "analyzer/findings.hpp"
-#include "analyzer/rule.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
+#include "backends/clang/errors/unconfigured.hpp"
+#include "backends/clang/findings.hpp"
+#include "backends/clang/rule.hpp"
 
 #include <clang/AST/DeclCXX.h>
 

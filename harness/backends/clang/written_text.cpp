@@ -1,4 +1,4 @@
-#include "analyzer/written_text.hpp"
+#include "backends/clang/written_text.hpp"
 
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>

@@ -1,6 +1,6 @@
-#include "device/build.hpp"
+#include "backends/opencl/build.hpp"
 
-#include "device/open_device.hpp"
+#include "backends/opencl/open_device.hpp"
 
 namespace clport {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/device_build.hpp"
+#include "protocol/device_build.hpp"
 
 namespace clport {
 

@@ -1,10 +1,9 @@
-#include "device/describe.hpp"
+#include "backends/opencl/describe.hpp"
 
-#include "device/open_device.hpp"
+#include "backends/opencl/open_device.hpp"
+#include "platform/libraries.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
-#include <link.h>
 
 #include <filesystem>
 
@@ -106,27 +105,31 @@ Device describe(const cl::Device& handle, const std::string& platform, DeviceAdd
 
 /// The loader passes over a driver in silence, so the library is loaded again to learn why.
 std::string why_no_platform(const std::string& library) {
-    void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    if (handle == nullptr)
-        return fmt::format("its library does not load: {}", dlerror());
-    if (dlsym(handle, "clGetExtensionFunctionAddress") == nullptr)
-        return library + " loads, but is no OpenCL driver";
+    try {
+        if (SharedLibrary(library).symbol("clGetExtensionFunctionAddress") == nullptr)
+            return library + " loads, but is no OpenCL driver";
+    } catch (const std::runtime_error& error) {
+        return fmt::format("its library does not load: {}", error.what());
+    }
     return library + " loads, but offers no platform";
 }
 
-/// The one file behind all of a loaded library's names.
-std::string real_file(const std::string& library) {
-    link_map* loaded = nullptr;
-    void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_NOLOAD);
-    if (handle == nullptr || dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0)
-        return library;
-    return std::filesystem::weakly_canonical(loaded->l_name);
+Quirks quirks_of(const Device& device) {
+    const std::string platform = lower(device.platform);
+    return {.keeps_werror = platform.starts_with("nvidia"),
+            .warns_of_vector_abi = contains(platform, "portable computing language"),
+            .limits_loops = contains(device.name, "llvmpipe"),
+            .needs_unoptimised_code = platform.starts_with("oclgrind")};
+}
+
+Abilities abilities_of(const Device& device) {
+    return {.builds = true, .launches = true, .watches_memory = lower(device.platform).starts_with("oclgrind")};
 }
 
 } // namespace
 
-std::vector<Device> describe_devices(const std::string& library) {
-    std::vector<Device> devices;
+std::vector<OfferedDevice> describe_devices(const std::string& library) {
+    std::vector<OfferedDevice> devices;
     Strings names;
     for (const cl::Platform& platform : all_platforms()) {
         std::string name;
@@ -134,8 +137,9 @@ std::vector<Device> describe_devices(const std::string& library) {
         DeviceAddress address{static_cast<int>(names.size()), 0};
         names.push_back(cleaned(name));
         for (const cl::Device& handle : devices_of(platform)) {
-            devices.push_back(describe(handle, names.back(), address));
-            devices.back().driver.library = real_file(library);
+            Device device = describe(handle, names.back(), address);
+            device.driver.library = file_of_loaded_library(library).value_or(library);
+            devices.push_back({device, abilities_of(device), quirks_of(device)});
             ++address.device;
         }
     }
@@ -147,10 +151,7 @@ std::vector<Device> describe_devices(const std::string& library) {
 }
 
 std::string loader_path() {
-    Dl_info found{};
-    if (dladdr(dlsym(RTLD_DEFAULT, "clGetPlatformIDs"), &found) == 0)
-        return "linked into the worker";
-    return std::filesystem::weakly_canonical(found.dli_fname);
+    return file_defining("clGetPlatformIDs").value_or("linked into the worker");
 }
 
 } // namespace clport

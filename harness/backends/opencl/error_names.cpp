@@ -1,4 +1,4 @@
-#include "device/open_device.hpp"
+#include "backends/opencl/open_device.hpp"
 
 #include <fmt/format.h>
 

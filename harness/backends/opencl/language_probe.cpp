@@ -1,6 +1,6 @@
-#include "device/language_probe.hpp"
+#include "backends/opencl/language_probe.hpp"
 
-#include "device/build.hpp"
+#include "backends/opencl/build.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
-#include "device/build.hpp"
-#include "device/describe.hpp"
-#include "device/language_probe.hpp"
-#include "device/run/run.hpp"
+#include "backends/opencl/build.hpp"
+#include "backends/opencl/describe.hpp"
+#include "backends/opencl/language_probe.hpp"
+#include "backends/opencl/run/run.hpp"
+#include "ipc/serve.hpp"
 #include "model/json.hpp"
-#include "workers/serve.hpp"
 
 int main() {
     using namespace clport;

@@ -1,4 +1,4 @@
-#include "device/open_device.hpp"
+#include "backends/opencl/open_device.hpp"
 
 #include <fmt/format.h>
 
@@ -46,8 +46,8 @@ const OpenDevice& open_device(const DeviceAddress& address) {
 BuiltProgram built_program(const DeviceBuild& build) {
     constexpr std::size_t kept = 4;
     static std::deque<std::pair<std::string, BuiltProgram>> recent;
-    std::string key =
-        fmt::format("{} {} {}\n{}", build.device.platform, build.device.device, build.options, build.text);
+    std::string key = fmt::format("{} {} {} {}\n{}", build.request, build.device.platform, build.device.device,
+                                  build.options, build.text);
     for (const auto& [known, program] : recent) {
         if (known == key)
             return program;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/device_build.hpp"
+#include "protocol/device_build.hpp"
 
 #define CL_HPP_TARGET_OPENCL_VERSION 300
 #define CL_HPP_MINIMUM_OPENCL_VERSION 110

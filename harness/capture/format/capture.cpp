@@ -1,9 +1,8 @@
-#include "recording/capture.hpp"
+#include "capture/format/capture.hpp"
 
 #include "model/json.hpp"
+#include "platform/patterns.hpp"
 #include "support/hash.hpp"
-
-#include <fnmatch.h>
 
 namespace clport {
 
@@ -61,7 +60,7 @@ std::string launch_name(const CapturedLaunch& launch) {
 
 bool CaptureSettings::chooses(const std::string& kernel) const {
     return kernels.empty() || std::any_of(kernels.begin(), kernels.end(), [&](const std::string& pattern) {
-               return fnmatch(pattern.c_str(), kernel.c_str(), 0) == 0;
+               return matches_wildcards(pattern, kernel);
            });
 }
 

@@ -1,7 +1,7 @@
-#include "recording/header_search.hpp"
+#include "capture/format/header_search.hpp"
 
-#include "input/options.hpp"
-#include "input/source_text.hpp"
+#include "support/c_text.hpp"
+#include "support/command_line.hpp"
 
 #include <map>
 #include <set>

@@ -1,4 +1,4 @@
-#include "recording/tally.hpp"
+#include "capture/format/tally.hpp"
 
 #include "support/hash.hpp"
 

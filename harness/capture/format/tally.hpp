@@ -1,7 +1,7 @@
 #pragma once
 
-#include "recording/capture.hpp"
-#include "recording/mapped_file.hpp"
+#include "capture/format/capture.hpp"
+#include "platform/mapped_file.hpp"
 
 #include <atomic>
 

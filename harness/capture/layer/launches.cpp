@@ -1,4 +1,4 @@
-#include "record/snapshot.hpp"
+#include "capture/layer/snapshot.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
-#include "record/layer.hpp"
+#include "capture/layer/layer.hpp"
 
-#include "support/installation.hpp"
+#include "platform/installation.hpp"
 
 #include <cstring>
 

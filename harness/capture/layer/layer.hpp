@@ -7,7 +7,7 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
-#include "recording/tally.hpp"
+#include "capture/format/tally.hpp"
 
 #include <stdexcept>
 

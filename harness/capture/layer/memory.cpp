@@ -1,4 +1,4 @@
-#include "record/objects.hpp"
+#include "capture/layer/objects.hpp"
 
 #include <cstring>
 

@@ -2,8 +2,8 @@
 
 // What the hooks of one kind of object offer to the others.
 
-#include "record/layer.hpp"
-#include "record/tracked.hpp"
+#include "capture/layer/layer.hpp"
+#include "capture/layer/tracked.hpp"
 
 namespace clport {
 

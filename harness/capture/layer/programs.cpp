@@ -1,6 +1,7 @@
-#include "record/objects.hpp"
+#include "capture/layer/objects.hpp"
 
-#include "recording/header_search.hpp"
+#include "capture/format/header_search.hpp"
+#include "platform/installation.hpp"
 #include "support/hash.hpp"
 
 #include <cstring>
@@ -25,7 +26,7 @@ void store(CapturedProgram& program, cl_context context, const cl_device_id* dev
     std::error_code unknown;
     program.serial = recorder().tally.next_serial();
     program.working_folder = fs::current_path(unknown).string();
-    program.executable = fs::read_symlink("/proc/self/exe", unknown).string();
+    program.executable = own_executable().string();
     program.device = describe_device(
         devices != nullptr ? devices[0]
                            : query_list<cl_device_id>(driver.clGetContextInfo, context, CL_CONTEXT_DEVICES).at(0));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "record/objects.hpp"
+#include "capture/layer/objects.hpp"
 
 #include <span>
 

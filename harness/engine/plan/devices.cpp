@@ -1,8 +1,9 @@
-#include "engine/devices.hpp"
+#include "engine/plan/devices.hpp"
 
-#include "engine/workbench.hpp"
-#include "input/drivers.hpp"
+#include "engine/schedule/workbench.hpp"
+#include "formats/icd/drivers.hpp"
 #include "model/json.hpp"
+#include "protocol/offered_device.hpp"
 
 #include <fmt/format.h>
 
@@ -35,14 +36,6 @@ void give_ids(std::vector<Device>& devices) {
     }
 }
 
-Quirks quirks_of(const Device& device) {
-    const std::string platform = platform_word(device.platform);
-    return {.keeps_werror = platform == "nvidia",
-            .warns_of_vector_abi = platform == "pocl",
-            .limits_loops = contains(device.name, "llvmpipe"),
-            .is_oclgrind = platform == "oclgrind"};
-}
-
 DriverProblem problem_of(const Driver& driver, const WorkerFailure& failure) {
     return {driver.name, failure.what(), failure.kind() != WorkerFailure::Kind::error};
 }
@@ -64,13 +57,14 @@ std::vector<Device> enumerate(const std::vector<Driver>& drivers, double timeout
     std::set<std::string> libraries;
     for (std::size_t i = 0; i < drivers.size(); ++i) {
         try {
-            const std::vector<Device> offered = answers[i].get();
+            const std::vector<OfferedDevice> offered = answers[i].get();
             // A driver is often registered twice, under two names of its library.
-            if (!libraries.insert(offered.front().driver.library).second)
+            if (!libraries.insert(offered.front().device.driver.library).second)
                 continue;
-            for (Device device : offered) {
+            for (auto [device, abilities, quirks] : offered) {
                 device.driver = drivers[i];
-                device.quirks = quirks_of(device);
+                device.abilities = abilities;
+                device.quirks = quirks;
                 devices.push_back(std::move(device));
             }
         } catch (const WorkerFailure& failure) {
@@ -110,9 +104,10 @@ bool selects(const std::string& selector, const Device& device, const std::vecto
     return is_whole_id ? device.id == selector : contains(device.id, selector);
 }
 
-FoundDevices find_devices(const Settings& settings) {
+FoundDevices find_devices(const Strings& asked_for, Request& request) {
+    const Settings& settings = request.settings();
     Strings selectors;
-    for (const std::string& selector : settings.device_selectors)
+    for (const std::string& selector : asked_for)
         add_once(selectors, lower(selector));
     if (selectors.empty())
         selectors = {"all"};
@@ -120,12 +115,12 @@ FoundDevices find_devices(const Settings& settings) {
     const FoundDrivers drivers = find_drivers(settings.icds, selectors);
     FoundDevices found{.problems = drivers.problems};
     const std::vector<Device> all = enumerate(drivers.drivers, settings.timeout, found.problems);
-    Cache cache(cache_folder(settings));
+
     for (const Device& device : all) {
         if (std::ranges::none_of(selectors, [&](const std::string& one) { return selects(one, device, all); }))
             continue;
         try {
-            const Target target = probed_target(device, settings, cache);
+            const Target target = probed_target(device, settings, request.cache());
             found.devices.emplace_back(device).target = target;
         } catch (const WorkerFailure& failure) {
             found.problems.push_back(problem_of(device.driver, failure));

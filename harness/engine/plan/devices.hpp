@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/settings.hpp"
+#include "engine/request.hpp"
 
 namespace clport {
 
@@ -15,7 +15,7 @@ struct FoundDevices {
 /// Whether a selector, in lower case, matches `device`, which is one of `all`.
 bool selects(const std::string& selector, const Device& device, const std::vector<Device>& all);
 
-/// Asks every driver, each in a worker of its own, and keeps the devices that the settings select.
-FoundDevices find_devices(const Settings& settings);
+/// Asks every driver, each in a worker of its own, and keeps the devices that a selector matches; all for no selector.
+FoundDevices find_devices(const Strings& selectors, Request& request);
 
 } // namespace clport

@@ -1,8 +1,7 @@
-#include "engine/fragments.hpp"
+#include "engine/plan/fragments.hpp"
 
 #include "engine/compile.hpp"
-#include "engine/scheduler.hpp"
-#include "input/targets.hpp"
+#include "formats/target/targets.hpp"
 #include "model/json.hpp"
 
 namespace clport {
@@ -16,8 +15,8 @@ bool is_incomplete(const LintAnswer& answer) {
     return !answer.parses || answer.kernels.empty();
 }
 
-void remove_fragments(std::vector<Subject>& subjects, const Settings& settings, Cache& cache) {
-    in_parallel(subjects.size(), settings, {}, cache, [&](std::size_t index, Workbench& bench) {
+void remove_fragments(std::vector<Subject>& subjects, Request& request) {
+    request.in_parallel(subjects.size(), [&](std::size_t index, Workbench& bench) {
         Subject& subject = subjects[index];
         if (!subject.may_be_fragment)
             return;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/workbench.hpp"
-#include "input/subjects.hpp"
+#include "engine/plan/subjects.hpp"
+#include "engine/schedule/workbench.hpp"
 
 namespace clport {
 
@@ -12,6 +12,6 @@ LintAnswer survey(const Program& program, Workbench& bench);
 bool is_incomplete(const LintAnswer& answer);
 
 /// Takes out the incomplete files that another includes.
-void remove_fragments(std::vector<Subject>& subjects, const Settings& settings, Cache& cache);
+void remove_fragments(std::vector<Subject>& subjects, Request& request);
 
 } // namespace clport

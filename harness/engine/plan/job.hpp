@@ -19,6 +19,8 @@ struct Job {
     /// The device's own where there is a device.
     std::shared_ptr<const Target> target;
     std::shared_ptr<const Device> device;
+    /// Every device that was selected.
+    std::shared_ptr<const std::vector<Device>> all_devices;
     /// All that the program is linted for.
     std::shared_ptr<const std::vector<Target>> program_targets;
 };

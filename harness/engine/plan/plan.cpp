@@ -1,12 +1,12 @@
-#include "engine/plan.hpp"
+#include "engine/plan/plan.hpp"
 
-#include "engine/fragments.hpp"
-#include "engine/selection.hpp"
-#include "input/folder_scan.hpp"
-#include "input/options.hpp"
-#include "input/source_text.hpp"
-#include "input/struct_finder.hpp"
-#include "input/targets.hpp"
+#include "engine/plan/fragments.hpp"
+#include "engine/plan/selection.hpp"
+#include "engine/stage.hpp"
+#include "formats/options/options.hpp"
+#include "formats/source/folder_scan.hpp"
+#include "formats/source/source_text.hpp"
+#include "formats/target/targets.hpp"
 #include "model/json.hpp"
 
 #include <fmt/format.h>
@@ -50,31 +50,40 @@ public:
     Planner(const Settings& settings, Plan& plan) : settings_(settings), plan_(plan) {
         for (const std::string& name : settings.targets)
             append(chosen_targets_, load_targets(name, fs::current_path()));
-        StructFinder finder;
-        for (const Subject& subject : plan.subjects.all) {
-            const Program& program = subject.program;
-            has_layout_.push_back(wants(Stage::layout, subject) &&
-                                  (!program.host.files.empty() || finder.may_have_struct(program)));
+        stages_.resize(plan.subjects.all.size());
+        for (const StageDefinition* stage : stage_definitions()) {
+            if (contains(settings.stages, stage->stage))
+                offer(*stage);
         }
     }
 
     bool needs_devices() const {
-        const auto needs = [&](const Subject& subject) {
-            return wants(Stage::build, subject) || (wants(Stage::run, subject) && !subject.cases.empty());
-        };
-        return contains(has_layout_, true) || std::ranges::any_of(plan_.subjects.all, needs);
+        return std::ranges::any_of(stages_, [](const auto& stages) {
+            return std::ranges::any_of(stages,
+                                       [](const StageDefinition* stage) { return stage->device_ability != nullptr; });
+        });
     }
 
     void add_jobs() {
-        for (const Device& device : plan_.devices.devices)
-            devices_.push_back(std::make_shared<const Device>(device));
+        devices_ = std::make_shared<const std::vector<Device>>(plan_.devices.devices);
         for (std::size_t index = 0; index < plan_.subjects.all.size(); ++index)
             add_jobs_of(index);
     }
 
 private:
-    bool wants(Stage stage, const Subject& subject) const {
-        return contains(settings_.stages, stage) && (stage == Stage::run || !subject.is_invalid_on_purpose);
+    static bool checks_program(const StageDefinition& stage, const Subject& subject) {
+        return stage.checks_programs && !subject.is_invalid_on_purpose;
+    }
+
+    /// Gives the stage to each subject that has something for it.
+    void offer(const StageDefinition& stage) {
+        const auto filter = stage.make_filter ? stage.make_filter() : nullptr;
+        for (std::size_t index = 0; index < stages_.size(); ++index) {
+            const Subject& subject = plan_.subjects.all[index];
+            if ((checks_program(stage, subject) || (stage.checks_cases && !subject.cases.empty())) &&
+                (!filter || filter(subject.program)))
+                stages_[index].push_back(&stage);
+        }
     }
 
     std::string shown(const std::string& file) const { return relative_name(file, plan_.subjects.root); }
@@ -126,16 +135,10 @@ private:
         job.check.on = job.target->name;
         job.check.id = fmt::format("{}:{}@{}", name_of(stage), job.check.group, printable(job.check.on));
         // A target that was saved from a device has that device's id for a name.
-        if (stage == Stage::layout && job.device &&
+        if (definition_of(stage).uses_targets && job.device &&
             std::ranges::count(*job.program_targets, job.check.on, &Target::name) > 0)
             job.check.id += "~2";
         plan_.jobs.push_back(std::move(job));
-    }
-
-    static PlannedJob on_device(PlannedJob job, const std::shared_ptr<const Device>& device) {
-        job.device = device;
-        job.target = {device, &device->target};
-        return job;
     }
 
     static std::string in_brackets(const std::string& variant) { return variant.empty() ? "" : "[" + variant + "]"; }
@@ -144,6 +147,7 @@ private:
         const Program& program = plan_.subjects.all[index].program;
         PlannedJob job;
         job.subject = index;
+        job.all_devices = devices_;
         job.program = std::make_shared<const Program>(program);
         job.program_targets = targets_of(plan_.subjects.all[index]);
         Check& check = job.check;
@@ -173,34 +177,45 @@ private:
 
     void add_jobs_of(std::size_t index) {
         const Subject& subject = plan_.subjects.all[index];
-        PlannedJob job = program_job(index);
-        for (const Stage stage : {Stage::lint, Stage::layout}) {
-            for (const Target& target : *job.program_targets) {
-                job.target = {job.program_targets, &target};
-                if (stage == Stage::lint ? wants(stage, subject) : static_cast<bool>(has_layout_[index]))
-                    add(job, stage);
+        const std::vector<const StageDefinition*>& stages = stages_[index];
+        const PlannedJob whole = program_job(index);
+        std::vector<PlannedJob> cases;
+        if (std::ranges::any_of(stages, &StageDefinition::checks_cases)) {
+            for (const Case& one : subject.cases)
+                cases.push_back(case_job(whole, one));
+        }
+        const auto add_all = [&](const StageDefinition& stage, const std::shared_ptr<const Target>& target,
+                                 const std::shared_ptr<const Device>& device) {
+            const auto add_one = [&](PlannedJob job) {
+                job.target = target;
+                job.device = device;
+                add(std::move(job), stage.stage);
+            };
+            if (checks_program(stage, subject))
+                add_one(whole);
+            if (stage.checks_cases)
+                std::ranges::for_each(cases, add_one);
+        };
+        for (const StageDefinition* stage : stages) {
+            for (const Target& target : *whole.program_targets) {
+                if (stage->uses_targets)
+                    add_all(*stage, {whole.program_targets, &target}, nullptr);
             }
         }
-        std::vector<PlannedJob> cases;
-        for (const Case& one : subject.cases) {
-            if (wants(Stage::run, subject))
-                cases.push_back(case_job(job, one));
-        }
-        for (const auto& device : devices_) {
-            if (has_layout_[index])
-                add(on_device(job, device), Stage::layout);
-            if (wants(Stage::build, subject))
-                add(on_device(job, device), Stage::build);
-            for (const PlannedJob& one : cases)
-                add(on_device(one, device), Stage::run);
+        for (const Device& device : *devices_) {
+            for (const StageDefinition* stage : stages) {
+                if (stage->device_ability != nullptr && device.abilities.*stage->device_ability)
+                    add_all(*stage, {devices_, &device.target}, {devices_, &device});
+            }
         }
     }
 
     const Settings& settings_;
     Plan& plan_;
     std::vector<Target> chosen_targets_;
-    std::vector<bool> has_layout_;
-    std::vector<std::shared_ptr<const Device>> devices_;
+    /// For each subject, the stages that have something to check in it.
+    std::vector<std::vector<const StageDefinition*>> stages_;
+    std::shared_ptr<const std::vector<Device>> devices_;
     std::map<const Project*, Targets> project_targets_;
     std::map<std::string, int> group_uses_;
 };
@@ -221,15 +236,16 @@ bool is_input(const fs::path& file, const Plan& plan) {
            std::ranges::any_of(plan.subjects.all, reads_it);
 }
 
-Plan make_plan(const Settings& settings, Cache& cache) {
+Plan make_plan(Request& request) {
+    const Settings& settings = request.settings();
     Plan plan{.subjects = find_subjects(settings.paths)};
     apply_command_line(plan.subjects.all, settings);
-    if (settings.stages != std::vector{Stage::run})
-        remove_fragments(plan.subjects.all, settings, cache);
+    if (std::ranges::any_of(settings.stages, [](Stage stage) { return definition_of(stage).checks_programs; }))
+        remove_fragments(plan.subjects.all, request);
 
     Planner planner(settings, plan);
     if (!settings.no_devices && planner.needs_devices())
-        plan.devices = find_devices(settings);
+        plan.devices = find_devices(settings.device_selectors, request);
     planner.add_jobs();
     if (!settings.only.empty())
         keep_only(plan, settings.only);

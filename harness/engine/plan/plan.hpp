@@ -1,9 +1,8 @@
 #pragma once
 
-#include "engine/cache.hpp"
-#include "engine/devices.hpp"
-#include "engine/job.hpp"
-#include "input/subjects.hpp"
+#include "engine/plan/devices.hpp"
+#include "engine/plan/job.hpp"
+#include "engine/plan/subjects.hpp"
 
 namespace clport {
 
@@ -27,7 +26,7 @@ struct Plan {
 /// Whether `file` is a source or host file of the plan, or has the name of a kernel, project, case or target file.
 bool is_input(const fs::path& file, const Plan& plan);
 
-/// Runs none of a project's code. Throws InputError.
-Plan make_plan(const Settings& settings, Cache& cache);
+/// Runs none of a project's code. Throws InputError and Cancelled.
+Plan make_plan(Request& request);
 
 } // namespace clport

@@ -1,6 +1,6 @@
-#include "engine/selection.hpp"
+#include "engine/plan/selection.hpp"
 
-#include "input/rule_texts.hpp"
+#include "model/rules.hpp"
 #include "support/hash.hpp"
 
 namespace clport {
@@ -19,7 +19,7 @@ void refuse_unknown(const Plan& plan, const Strings& wanted) {
 /// Whether the job's stage can raise a rule that its program is expected to.
 bool may_meet_expectation(const Job& job) {
     return std::ranges::any_of(job.program->expected_rules, [&](const std::string& rule) {
-        return contains(rule_text(rule).stages, job.check.stage);
+        return contains(rule_facts(rule).stages, job.check.stage);
     });
 }
 

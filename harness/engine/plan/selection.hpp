@@ -2,7 +2,7 @@
 
 // The two ways to keep to a part of a plan. Neither changes the verdict of a check that it keeps.
 
-#include "engine/plan.hpp"
+#include "engine/plan/plan.hpp"
 
 namespace clport {
 

@@ -1,4 +1,4 @@
-#include "input/stray_variants.hpp"
+#include "engine/plan/stray_variants.hpp"
 
 #include <set>
 

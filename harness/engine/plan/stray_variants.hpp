@@ -1,6 +1,6 @@
 #pragma once
 
-#include "input/subjects.hpp"
+#include "engine/plan/subjects.hpp"
 
 namespace clport {
 

@@ -1,11 +1,12 @@
-#include "input/subjects.hpp"
+#include "engine/plan/subjects.hpp"
 
-#include "input/case_file.hpp"
-#include "input/folder_scan.hpp"
-#include "input/options.hpp"
-#include "input/piglit.hpp"
-#include "input/source_text.hpp"
-#include "input/stray_variants.hpp"
+#include "engine/plan/stray_variants.hpp"
+#include "formats/case/case_file.hpp"
+#include "formats/options/options.hpp"
+#include "formats/piglit/piglit.hpp"
+#include "formats/source/folder_scan.hpp"
+#include "formats/source/source_text.hpp"
+#include "platform/unsaved_files.hpp"
 
 #include <fmt/format.h>
 
@@ -93,7 +94,7 @@ private:
 
     void add_path(const fs::path& path) {
         std::error_code ignored;
-        if (!fs::exists(path, ignored))
+        if (!fs::exists(path, ignored) && !is_file(path))
             throw InputError({path.string()}, "there is no such file or folder");
         if (fs::exists(path / project_file_name, ignored))
             add_project(path / project_file_name);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "input/project.hpp"
+#include "formats/project/project.hpp"
 #include "model/case.hpp"
 
 namespace clport {

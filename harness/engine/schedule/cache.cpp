@@ -1,11 +1,11 @@
-#include "engine/cache.hpp"
+#include "engine/schedule/cache.hpp"
 
 #include "model/json.hpp"
+#include "platform/installation.hpp"
+#include "platform/unsaved_files.hpp"
 #include "support/hash.hpp"
-#include "support/installation.hpp"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <tuple>
 
@@ -17,23 +17,6 @@ constexpr std::size_t hash_size = 32;
 /// What a disk gives even the smallest file.
 constexpr std::uintmax_t block_size = 4096;
 
-/// By the clock that stamps files, which lags behind the finer one.
-timespec stamp_of_now() {
-    timespec now{};
-    clock_gettime(CLOCK_REALTIME_COARSE, &now);
-    return now;
-}
-
-/// Goes by the time of the last change of status, which `mv` and `cp -p` cannot set back, of a link and of its file.
-bool may_have_changed_since(const std::string& file, const timespec& start) {
-    const auto is_recent = [&](const struct stat& status) {
-        return std::tie(status.st_ctim.tv_sec, status.st_ctim.tv_nsec) >= std::tie(start.tv_sec, start.tv_nsec);
-    };
-    struct stat link = {};
-    struct stat target = {};
-    return lstat(file.c_str(), &link) != 0 || stat(file.c_str(), &target) != 0 || is_recent(link) || is_recent(target);
-}
-
 /// It covers the name, so that an entry does not count in another's place.
 std::string checksum_of(const fs::path& entry, std::string_view content) {
     return hash_of(entry.filename().string() + hash_of(content));
@@ -41,8 +24,12 @@ std::string checksum_of(const fs::path& entry, std::string_view content) {
 
 } // namespace
 
-Cache::Cache(fs::path folder) : folder_(std::move(folder)), started_(stamp_of_now()) {
-    if (std::error_code ignored; !folder_.empty() && fs::exists(installed_worker("clport-analyzer"), ignored))
+void Cache::begin_request(fs::path folder) {
+    folder_ = std::move(folder);
+    started_ = stamp_of_now();
+    states_.clear();
+    has_grown_ = false;
+    if (!folder_.empty() && build_.empty() && is_file(installed_worker("clport-analyzer")))
         build_ = hash_of(read_bytes(installed_worker("clport-analyzer"), UINTMAX_MAX));
 }
 
@@ -63,8 +50,7 @@ std::string Cache::state_of(const std::string& file) {
     const std::lock_guard lock(mutex_);
     if (const auto known = states_.find(file); known != states_.end())
         return known->second;
-    std::error_code ignored;
-    const std::string state = fs::is_regular_file(file, ignored) ? hash_of(read_bytes(file)) : "";
+    const std::string state = is_file(file) ? hash_of(read_bytes(file)) : "";
     return states_[file] = state;
 }
 
@@ -102,7 +88,7 @@ void Cache::store(const std::string& request, const Json& answer, const Dependen
         for (const std::string& file : dependencies.read) {
             files[file] = state_of(file);
             // The analyzer may have read another version of a file that was saved during this run.
-            if (may_have_changed_since(file, started_))
+            if (unsaved_text(file) == nullptr && may_have_changed_since(file, started_))
                 return;
         }
         std::string bytes;

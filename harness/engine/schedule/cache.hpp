@@ -1,7 +1,8 @@
 #pragma once
 
-#include "model/analysis.hpp"
-#include "support/files.hpp"
+#include "platform/file_status.hpp"
+#include "platform/files.hpp"
+#include "protocol/analysis.hpp"
 
 #include <ctime>
 #include <map>
@@ -14,8 +15,8 @@ namespace clport {
 /// are misses, never errors. Safe for threads and for several runs at once.
 class Cache {
 public:
-    /// An empty path turns it off.
-    explicit Cache(fs::path folder);
+    /// Forgets what it knew of the files. An empty path turns it off.
+    void begin_request(fs::path folder);
 
     /// CLPORT_CACHE_DIR, or else "clport" in the user's cache folder.
     static fs::path default_folder();
@@ -28,12 +29,13 @@ public:
 
 private:
     fs::path entry_for(const std::string& request) const;
-    /// The hash of a file's content, or empty where there is no file. Each is read once in a run. Throws InputError.
+    /// The hash of a file's content, or empty where there is no file. Each is read once in a request. Throws
+    /// InputError.
     std::string state_of(const std::string& file);
 
     fs::path folder_;
     std::string build_;
-    timespec started_;
+    FileStamp started_{};
     std::mutex mutex_;
     std::map<std::string, std::string> states_;
     bool has_grown_ = false;

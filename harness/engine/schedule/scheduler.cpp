@@ -1,21 +1,13 @@
-#include "engine/scheduler.hpp"
+#include "engine/schedule/scheduler.hpp"
 
 #include "engine/compile.hpp"
-#include "engine/stages.hpp"
-
-#include <sched.h>
+#include "engine/stage.hpp"
 
 #include <atomic>
 #include <thread>
 
 namespace clport {
 namespace {
-
-/// The processors that this process may use, which in a container are fewer than the machine's.
-std::size_t processors() {
-    cpu_set_t set;
-    return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
-}
 
 /// Where each run of jobs starts that is best served by one thread's workers, because they share a parse or a build.
 std::vector<std::size_t> batch_starts(const std::vector<PlannedJob>& jobs) {
@@ -37,11 +29,10 @@ Check with_status(Check check, Status status, std::string reason) {
 }
 
 Check attempt(const Job& job, Workbench& bench) {
-    static const std::map<Stage, void (*)(const Job&, Workbench&, Check&)> stages{
-        {Stage::lint, lint_stage}, {Stage::layout, layout_stage}, {Stage::build, build_stage}, {Stage::run, run_stage}};
+
     Check check = job.check;
     try {
-        stages.at(check.stage)(job, bench, check);
+        definition_of(check.stage).check(job, bench, check);
     } catch (const WorkerFailure& failure) {
         using Kind = WorkerFailure::Kind;
         const Kind kind = failure.kind();
@@ -62,30 +53,7 @@ Check carry_out(const Job& job, Workbench& bench) {
 
 } // namespace
 
-void in_parallel(std::size_t count, const Settings& settings, const std::vector<Device>& devices, Cache& cache,
-                 const std::function<void(std::size_t, Workbench&)>& work) {
-    std::atomic<std::size_t> next = 0;
-    std::exception_ptr failure;
-    std::once_flag first_failure;
-    std::vector<std::jthread> threads(std::min(count, settings.jobs > 0 ? settings.jobs : processors()));
-    for (std::jthread& thread : threads) {
-        thread = std::jthread([&] {
-            try {
-                Workbench bench(settings, devices, cache);
-                for (std::size_t index = next++; index < count; index = next++)
-                    work(index, bench);
-            } catch (...) {
-                next = count;
-                std::call_once(first_failure, [&] { failure = std::current_exception(); });
-            }
-        });
-    }
-    threads.clear();
-    if (failure)
-        std::rethrow_exception(failure);
-}
-
-Execution execute(const Plan& plan, const Settings& settings, Cache& cache, const ProgressListener& listener) {
+Execution execute(const Plan& plan, Request& request, const ProgressListener& listener) {
     Execution execution{.checks = std::vector<Check>(plan.jobs.size())};
     std::mutex mutex;
     std::size_t done = 0;
@@ -119,7 +87,7 @@ Execution execute(const Plan& plan, const Settings& settings, Cache& cache, cons
             listener(check, ++done, plan.jobs.size());
     };
     const std::vector<std::size_t> starts = batch_starts(plan.jobs);
-    in_parallel(starts.size() - 1, settings, plan.devices.devices, cache, [&](std::size_t batch, Workbench& bench) {
+    request.in_parallel(starts.size() - 1, [&](std::size_t batch, Workbench& bench) {
         for (std::size_t index = starts[batch]; index < starts[batch + 1]; ++index)
             run_job(index, bench);
     });

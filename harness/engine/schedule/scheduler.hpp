@@ -1,16 +1,11 @@
 #pragma once
 
-#include "engine/plan.hpp"
-#include "engine/workbench.hpp"
+#include "engine/plan/plan.hpp"
+#include "engine/schedule/workbench.hpp"
 
 #include <functional>
 
 namespace clport {
-
-/// Calls `work` once for each index below `count`, on as many threads as the settings allow. The first exception is
-/// thrown again once all have stopped.
-void in_parallel(std::size_t count, const Settings& settings, const std::vector<Device>& devices, Cache& cache,
-                 const std::function<void(std::size_t index, Workbench& bench)>& work);
 
 /// Hears of each check as it ends, on one thread at a time.
 using ProgressListener = std::function<void(const Check& check, std::size_t done, std::size_t total)>;
@@ -22,6 +17,6 @@ struct Execution {
     std::vector<InputError> mistakes;
 };
 
-Execution execute(const Plan& plan, const Settings& settings, Cache& cache, const ProgressListener& listener);
+Execution execute(const Plan& plan, Request& request, const ProgressListener& listener);
 
 } // namespace clport

@@ -1,46 +1,48 @@
-#include "engine/workbench.hpp"
+#include "engine/schedule/workbench.hpp"
 
 #include "model/json.hpp"
-#include "support/installation.hpp"
+#include "platform/installation.hpp"
 
 namespace clport {
 
-Workbench::Workbench(const Settings& settings, const std::vector<Device>& devices, Cache& cache)
-    : settings_(settings), devices_(devices), cache_(cache) {}
-
 const fs::path& Workbench::scratch() {
-    if (!scratch_)
-        scratch_.emplace();
-    return scratch_->path();
+    if (!workers_.scratch)
+        workers_.scratch.emplace();
+    return workers_.scratch->path();
 }
 
-Json Workbench::analyze(std::string_view operation, const Json& request) {
+Json Workbench::analyze(std::string_view operation, const Json& question) {
     std::string key(operation);
-    Json::to_msgpack(request, key);
-    if (auto known = cache_.find(key))
+    Json::to_msgpack(question, key);
+    if (auto known = request_.cache().find(key))
         return std::move(*known);
-    Json answer =
-        worker("the analyzer", {{installed_worker("clport-analyzer")}}).call(operation, request, settings_.timeout);
+    const std::string title = "the analyzer";
+    Worker& analyzer =
+        workers_.by_title.try_emplace(title, title, Command{{installed_worker("clport-analyzer")}}).first->second;
+    Json answer = enlisted(analyzer, request_.greeting()).call(operation, question, settings().timeout);
     if (answer.is_object() && answer.contains("dependencies")) {
         const auto dependencies = answer["dependencies"].get<Dependencies>();
         answer.erase("dependencies");
-        cache_.store(key, answer, dependencies);
+        request_.cache().store(key, answer, dependencies);
     }
     return answer;
 }
 
 Worker& Workbench::device_worker(const Driver& driver) {
     const std::string title = "the driver " + driver.name;
-    const auto found = workers_.find(title);
-    return found != workers_.end() ? found->second : worker(title, device_worker_command(driver, scratch()));
+    const auto found = workers_.by_title.find(title);
+    return found != workers_.by_title.end() ? enlisted(found->second)
+                                            : worker(title, device_worker_command(driver, scratch()));
 }
 
 Worker& Workbench::worker(const std::string& title, const Command& command, Encoding encoding) {
-    return workers_.try_emplace(title, title, command, encoding).first->second;
+    return enlisted(workers_.by_title.try_emplace(title, title, command, encoding).first->second);
 }
 
-fs::path cache_folder(const Settings& settings) {
-    return settings.no_cache ? fs::path() : Cache::default_folder();
+Worker& Workbench::enlisted(Worker& worker, const std::shared_ptr<const Json>& greeting) {
+    if (std::exchange(workers_.last_requests[&worker], request_.number()) != request_.number())
+        worker.begin_request(request_.stop_token(), greeting);
+    return worker;
 }
 
 Command device_worker_command(const Driver& driver, const fs::path& scratch) {

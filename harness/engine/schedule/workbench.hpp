@@ -1,23 +1,27 @@
 #pragma once
 
-#include "engine/cache.hpp"
-#include "engine/settings.hpp"
-#include "workers/worker.hpp"
+#include "engine/request.hpp"
+#include "model/device.hpp"
 
 namespace clport {
 
-/// The workers of one of the scheduler's threads, and what all the threads share.
+/// One thread's workers, at the service of one request.
 class Workbench {
 public:
-    Workbench(const Settings& settings, const std::vector<Device>& devices, Cache& cache);
+    Workbench(Request& request, ThreadWorkers& workers) : request_(request), workers_(workers) {}
 
-    const Settings& settings() const { return settings_; }
-    /// Every device that was selected.
-    const std::vector<Device>& devices() const { return devices_; }
+    Request& request() const { return request_; }
+    const Settings& settings() const { return request_.settings(); }
     const fs::path& scratch();
 
+    /// What this thread keeps from one check for the next.
+    template <class T>
+    T& kept() {
+        return store_.get<T>();
+    }
+
     /// Asks the analyzer. An answer that is an object with the key "dependencies", holding Dependencies, is cached.
-    Json analyze(std::string_view operation, const Json& request);
+    Json analyze(std::string_view operation, const Json& question);
 
     /// The worker that has loaded `driver`. Its environment names a file of its own in OCLGRIND_LOG.
     Worker& device_worker(const Driver& driver);
@@ -26,15 +30,12 @@ public:
     Worker& worker(const std::string& title, const Command& command, Encoding encoding = Encoding::message_pack);
 
 private:
-    const Settings& settings_;
-    const std::vector<Device>& devices_;
-    Cache& cache_;
-    std::optional<ScratchFolder> scratch_;
-    std::map<std::string, Worker> workers_;
-};
+    Worker& enlisted(Worker& worker, const std::shared_ptr<const Json>& greeting = {});
 
-/// The cache that the settings ask for.
-fs::path cache_folder(const Settings& settings);
+    Request& request_;
+    ThreadWorkers& workers_;
+    TypedStore store_;
+};
 
 /// Starts a device worker that sees `driver` and no other. It works in `scratch`.
 Command device_worker_command(const Driver& driver, const fs::path& scratch);

@@ -1,6 +1,6 @@
-#include "engine/verdicts.hpp"
+#include "engine/verdict/verdicts.hpp"
 
-#include "input/rule_texts.hpp"
+#include "model/rules.hpp"
 
 #include <fmt/format.h>
 
@@ -14,17 +14,18 @@ bool raises(const Check& check, const std::string& rule) {
 }
 
 /// Whether the check was in a position to raise the rule, had the fault been there.
-bool could_raise(const Check& check, const Job& job, const RuleText& rule, const Settings& settings) {
+bool could_raise(const Check& check, const Job& job, const RuleFacts& rule, const Settings& settings) {
     if (check.status == Status::skip || !contains(rule.stages, check.stage))
         return false;
-    if (check.stage == Stage::run && rule.needs_oclgrind)
-        return job.device && job.device->quirks.is_oclgrind;
+    if (check.stage == Stage::run && rule.needs_memory_watch)
+        return job.device && job.device->abilities.watches_memory;
     // A rule of several stages may be left to the last of them.
-    return check.stage == rule.stages.back() || (contains(settings.stages, rule.stages.back()) && !rule.needs_oclgrind);
+    return check.stage == rule.stages.back() ||
+           (contains(settings.stages, rule.stages.back()) && !rule.needs_memory_watch);
 }
 
 void expect_rule(std::span<Check> checks, const std::string& id) {
-    const RuleText rule = rule_text(id);
+    const RuleFacts& rule = rule_facts(id);
     for (Check& check : checks) {
         // A program with the fault cannot be expected to get through the later stages.
         const bool is_consequence = !rule.stages.empty() && check.stage > rule.stages.front() &&
@@ -41,7 +42,7 @@ void demand_rule(std::span<Check> checks, std::span<const PlannedJob> jobs, cons
                  const Settings& settings) {
     if (std::ranges::any_of(checks, [&](const Check& check) { return raises(check, id); }))
         return;
-    const RuleText rule = rule_text(id);
+    const RuleFacts& rule = rule_facts(id);
     for (std::size_t at = 0; at < checks.size(); ++at) {
         if (Check& check = checks[at]; could_raise(check, jobs[at], rule, settings) && !is_failure(check.status)) {
             check.status = Status::fail;

@@ -1,6 +1,7 @@
-#include "engine/source_lines.hpp"
+#include "engine/verdict/source_lines.hpp"
 
-#include "support/files.hpp"
+#include "platform/files.hpp"
+#include "platform/unsaved_files.hpp"
 
 #include <utility>
 
@@ -9,7 +10,7 @@ namespace clport {
 const std::vector<std::string_view>& SourceLines::of(const std::string& file) {
     const auto [entry, is_new] = files_.try_emplace(file);
     File& known = entry->second;
-    if (std::error_code ignored; is_new && fs::is_regular_file(file, ignored)) {
+    if (is_new && is_file(file)) {
         try {
             known.text = read_text(file);
             known.lines = lines(known.text);

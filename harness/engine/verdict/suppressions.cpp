@@ -1,6 +1,6 @@
-#include "engine/suppressions.hpp"
+#include "engine/verdict/suppressions.hpp"
 
-#include "support/glob.hpp"
+#include "platform/glob.hpp"
 
 namespace clport {
 namespace {

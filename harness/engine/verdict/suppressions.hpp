@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/source_lines.hpp"
-#include "input/project.hpp"
+#include "engine/verdict/source_lines.hpp"
+#include "formats/project/project.hpp"
 #include "model/finding.hpp"
 
 namespace clport {

@@ -1,6 +1,6 @@
-#include "engine/verdicts.hpp"
+#include "engine/verdict/verdicts.hpp"
 
-#include "engine/suppressions.hpp"
+#include "engine/verdict/suppressions.hpp"
 #include "support/hash.hpp"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/plan.hpp"
-#include "engine/source_lines.hpp"
+#include "engine/plan/plan.hpp"
+#include "engine/verdict/source_lines.hpp"
 
 namespace clport {
 

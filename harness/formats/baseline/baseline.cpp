@@ -1,4 +1,4 @@
-#include "input/baseline.hpp"
+#include "formats/baseline/baseline.hpp"
 
 #include "model/json.hpp"
 

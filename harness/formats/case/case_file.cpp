@@ -1,10 +1,10 @@
-#include "input/case_file.hpp"
+#include "formats/case/case_file.hpp"
 
-#include "input/case_layers.hpp"
-#include "input/case_values.hpp"
-#include "input/options.hpp"
-#include "input/requirements.hpp"
-#include "model/device_script.hpp"
+#include "formats/case/case_layers.hpp"
+#include "formats/case/case_values.hpp"
+#include "formats/options/options.hpp"
+#include "formats/options/requirements.hpp"
+#include "protocol/device_script.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/case.hpp"
-#include "support/files.hpp"
+#include "platform/files.hpp"
 
 namespace clport {
 

@@ -1,4 +1,4 @@
-#include "input/case_values.hpp"
+#include "formats/case/case_values.hpp"
 
 #include <fmt/format.h>
 

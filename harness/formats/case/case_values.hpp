@@ -2,7 +2,7 @@
 
 // The entries of a case's [args] and [expect] tables.
 
-#include "input/toml_file.hpp"
+#include "formats/toml/toml_file.hpp"
 #include "model/case.hpp"
 
 namespace clport {

@@ -1,6 +1,6 @@
-#include "input/clinfo.hpp"
+#include "formats/clinfo/clinfo.hpp"
 
-#include "input/clinfo_fields.hpp"
+#include "formats/clinfo/clinfo_fields.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "input/clinfo_fields.hpp"
+#include "formats/clinfo/clinfo_fields.hpp"
 
 #include "model/json.hpp"
 #include "support/text.hpp"

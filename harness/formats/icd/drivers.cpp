@@ -1,8 +1,8 @@
-#include "input/drivers.hpp"
+#include "formats/icd/drivers.hpp"
 
+#include "platform/glob.hpp"
+#include "platform/installation.hpp"
 #include "support/error.hpp"
-#include "support/glob.hpp"
-#include "support/installation.hpp"
 
 namespace clport {
 namespace {

@@ -1,4 +1,4 @@
-#include "input/driver_log.hpp"
+#include "formats/logs/driver_log.hpp"
 
 #include "support/text.hpp"
 

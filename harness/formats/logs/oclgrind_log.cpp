@@ -1,4 +1,4 @@
-#include "input/oclgrind_log.hpp"
+#include "formats/logs/oclgrind_log.hpp"
 
 #include <fmt/format.h>
 

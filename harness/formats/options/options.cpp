@@ -1,4 +1,4 @@
-#include "input/options.hpp"
+#include "formats/options/options.hpp"
 
 #include <fmt/format.h>
 
@@ -22,34 +22,6 @@ bool is_flags_value(const std::string& word, bool follows_flag) {
 }
 
 } // namespace
-
-Strings split_command_line(std::string_view text, const Place& place) {
-    Strings arguments;
-    bool in_word = false;
-    char quote = 0;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const char c = text[at];
-        if (quote == 0 && trim({&c, 1}).empty()) {
-            in_word = false;
-            continue;
-        }
-        if (!std::exchange(in_word, true))
-            arguments.emplace_back();
-        const bool escapes = c == '\\' && quote != '\'' && at + 1 < text.size() &&
-                             contains(quote == 0 ? "\"'\\ " : "\"\\", text.substr(at + 1, 1));
-        if (escapes)
-            arguments.back() += text[++at];
-        else if (c == quote)
-            quote = 0;
-        else if (quote == 0 && (c == '"' || c == '\''))
-            quote = c;
-        else
-            arguments.back() += c;
-    }
-    if (quote != 0)
-        throw InputError(place, fmt::format("a {} is not closed in the options: {}", quote, text));
-    return arguments;
-}
 
 Options parse_options(const Strings& arguments, const fs::path& base, const Place& place) {
     Options options;
@@ -75,13 +47,6 @@ Options parse_options(const Strings& arguments, const fs::path& base, const Plac
         }
     }
     return options;
-}
-
-void append(Options& options, const Options& more) {
-    for (const std::string& folder : more.include)
-        add_once(options.include, folder);
-    append(options.macros, more.macros);
-    append(options.flags, more.flags);
 }
 
 } // namespace clport

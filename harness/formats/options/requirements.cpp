@@ -1,4 +1,4 @@
-#include "input/requirements.hpp"
+#include "formats/options/requirements.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "input/toml_file.hpp"
+#include "formats/toml/toml_file.hpp"
 
 namespace clport {
 

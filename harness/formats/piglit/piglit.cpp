@@ -1,8 +1,8 @@
-#include "input/piglit.hpp"
+#include "formats/piglit/piglit.hpp"
 
-#include "input/options.hpp"
-#include "input/piglit_argument.hpp"
-#include "input/piglit_sections.hpp"
+#include "formats/options/options.hpp"
+#include "formats/piglit/piglit_argument.hpp"
+#include "formats/piglit/piglit_sections.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "input/piglit_argument.hpp"
+#include "formats/piglit/piglit_argument.hpp"
 
 #include "values/numbers.hpp"
 

@@ -1,6 +1,6 @@
-#include "input/piglit_sections.hpp"
+#include "formats/piglit/piglit_sections.hpp"
 
-#include "input/piglit_argument.hpp"
+#include "formats/piglit/piglit_argument.hpp"
 
 #include <fmt/format.h>
 

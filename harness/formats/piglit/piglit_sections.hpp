@@ -2,8 +2,8 @@
 
 // The syntax of piglit's program tests: sections of lines "key: value". Every mistake is an InputError at its line.
 
+#include "platform/files.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
-#include "input/host_side.hpp"
+#include "formats/project/host_side.hpp"
 
-#include "input/options.hpp"
-#include "input/source_text.hpp"
+#include "formats/options/options.hpp"
+#include "formats/source/source_text.hpp"
 #include "model/host_abi.hpp"
 
 namespace clport {

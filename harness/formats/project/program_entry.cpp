@@ -1,11 +1,11 @@
-#include "input/program_entry.hpp"
+#include "formats/project/program_entry.hpp"
 
-#include "input/host_side.hpp"
-#include "input/options.hpp"
-#include "input/requirements.hpp"
-#include "input/rule_texts.hpp"
-#include "input/targets.hpp"
-#include "support/glob.hpp"
+#include "formats/options/options.hpp"
+#include "formats/options/requirements.hpp"
+#include "formats/project/host_side.hpp"
+#include "formats/rules/rule_texts.hpp"
+#include "formats/target/targets.hpp"
+#include "platform/glob.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "input/project.hpp"
-#include "input/toml_file.hpp"
+#include "formats/project/project.hpp"
+#include "formats/toml/toml_file.hpp"
 
 namespace clport {
 

@@ -1,7 +1,7 @@
-#include "input/project.hpp"
+#include "formats/project/project.hpp"
 
-#include "input/program_entry.hpp"
-#include "input/rule_texts.hpp"
+#include "formats/project/program_entry.hpp"
+#include "formats/rules/rule_texts.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/program.hpp"
-#include "support/files.hpp"
+#include "platform/files.hpp"
 
 #include <map>
 #include <set>

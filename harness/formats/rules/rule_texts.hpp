@@ -1,12 +1,10 @@
 #pragma once
 
-#include "input/toml_file.hpp"
+#include "formats/toml/toml_file.hpp"
 #include "model/results.hpp"
+#include "model/rules.hpp"
 
 namespace clport {
-
-/// The id of every rule, sorted.
-const Strings& rule_ids();
 
 /// A rule's page. Throws InputError, with the nearest id, for an unknown one.
 RuleText rule_text(const std::string& id);

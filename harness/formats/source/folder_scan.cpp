@@ -1,8 +1,8 @@
-#include "input/folder_scan.hpp"
+#include "formats/source/folder_scan.hpp"
 
-#include "input/project.hpp"
-#include "input/source_text.hpp"
-#include "support/glob.hpp"
+#include "formats/project/project.hpp"
+#include "formats/source/source_text.hpp"
+#include "platform/glob.hpp"
 
 #include <map>
 

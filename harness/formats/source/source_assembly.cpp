@@ -1,7 +1,8 @@
-#include "input/source_assembly.hpp"
+#include "formats/source/source_assembly.hpp"
 
-#include "input/piglit_sections.hpp"
-#include "input/source_text.hpp"
+#include "formats/piglit/piglit_sections.hpp"
+#include "formats/source/source_text.hpp"
+#include "platform/unsaved_files.hpp"
 
 namespace clport {
 namespace {
@@ -65,7 +66,8 @@ Source assemble_source(const Program& program) {
             text = piglit_source(text);
         if (!program.ignored_includes.empty())
             blank_includes(text, program.ignored_includes);
-        const bool had_mark = fs::file_size(file) == text.size() + byte_order_mark.size();
+        const bool had_mark =
+            unsaved_text(file) == nullptr && fs::file_size(file) == text.size() + byte_order_mark.size();
         append_segment(source, file, text, had_mark);
     }
     return source;

@@ -1,9 +1,9 @@
-#include "input/source_text.hpp"
+#include "formats/source/source_text.hpp"
 
+#include "platform/file_status.hpp"
+#include "platform/unsaved_files.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
-
-#include <unistd.h>
 
 namespace clport {
 
@@ -14,38 +14,10 @@ void refuse_stream(const fs::path& file) {
 
 std::string text_or_nothing(const fs::path& file) {
     std::error_code error;
-    const bool is_readable = fs::file_size(file, error) <= max_text_file_size && access(file.c_str(), R_OK) == 0;
-    std::string text = is_readable ? read_bytes(file) : "";
+    const bool can_be_read =
+        unsaved_text(file) != nullptr || (fs::file_size(file, error) <= max_text_file_size && is_readable(file));
+    std::string text = can_be_read ? read_bytes(file) : "";
     return text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text;
-}
-
-bool has_word(std::string_view text, std::string_view word) {
-    for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-        const std::size_t end = at + word.size();
-        if ((at == 0 || !is_identifier_character(text[at - 1])) &&
-            (end == text.size() || !is_identifier_character(text[end])))
-            return true;
-    }
-    return false;
-}
-
-std::string_view directive_operand(std::string_view line, std::string_view directive) {
-    line = trim(line);
-    if (!line.starts_with('#'))
-        return {};
-    line = trim(line.substr(1));
-    return line.starts_with(directive) ? trim(line.substr(directive.size())) : std::string_view();
-}
-
-std::string_view include_operand(std::string_view line) {
-    return directive_operand(line, "include");
-}
-
-std::string_view included_name(std::string_view operand) {
-    if (!operand.starts_with('"') && !operand.starts_with('<'))
-        return {};
-    const std::size_t end = operand.find(operand[0] == '"' ? '"' : '>', 1);
-    return end == std::string_view::npos ? std::string_view() : operand.substr(1, end - 1);
 }
 
 } // namespace clport

@@ -1,6 +1,6 @@
-#include "input/target_file.hpp"
+#include "formats/target/target_file.hpp"
 
-#include "support/installation.hpp"
+#include "platform/installation.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 // Target files, which are TOML with the keys of `clport targets --json`.
 
-#include "input/toml_file.hpp"
+#include "formats/toml/toml_file.hpp"
 #include "model/target.hpp"
 
 namespace clport {

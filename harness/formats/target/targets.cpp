@@ -1,8 +1,8 @@
-#include "input/targets.hpp"
+#include "formats/target/targets.hpp"
 
-#include "input/clinfo.hpp"
-#include "input/target_file.hpp"
-#include "support/installation.hpp"
+#include "formats/clinfo/clinfo.hpp"
+#include "formats/target/target_file.hpp"
+#include "platform/installation.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/target.hpp"
+#include "platform/files.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
 
 namespace clport {
 

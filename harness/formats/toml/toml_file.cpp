@@ -1,4 +1,4 @@
-#include "input/toml_file.hpp"
+#include "formats/toml/toml_file.hpp"
 
 #include "model/json.hpp"
 

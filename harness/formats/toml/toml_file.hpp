@@ -2,8 +2,8 @@
 
 // Typed access to TOML files. Every mistake is an InputError at its line and column.
 
+#include "platform/files.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
 #include "support/text.hpp"
 
 #include <cstdint>

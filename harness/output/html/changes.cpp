@@ -1,4 +1,4 @@
-#include "output/changes.hpp"
+#include "output/html/changes.hpp"
 
 #include <functional>
 #include <tuple>

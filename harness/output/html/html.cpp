@@ -1,13 +1,13 @@
 // Decides what the page says, and hands that to reports/, which decides how it looks.
 
-#include "output/html.hpp"
+#include "output/html/html.hpp"
 
+#include "ipc/python.hpp"
 #include "model/json.hpp"
-#include "output/changes.hpp"
 #include "output/excerpts.hpp"
+#include "output/html/changes.hpp"
+#include "platform/installation.hpp"
 #include "support/hash.hpp"
-#include "support/installation.hpp"
-#include "workers/python.hpp"
 
 #include <fmt/format.h>
 

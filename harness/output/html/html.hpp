@@ -1,7 +1,7 @@
 #pragma once
 
 #include "output/verdict.hpp"
-#include "workers/process.hpp"
+#include "platform/process.hpp"
 
 namespace clport {
 

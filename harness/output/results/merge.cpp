@@ -1,7 +1,7 @@
-#include "output/merge.hpp"
+#include "output/results/merge.hpp"
 
 #include "model/json.hpp"
-#include "support/files.hpp"
+#include "platform/files.hpp"
 
 #include <fmt/format.h>
 

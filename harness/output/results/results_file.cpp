@@ -1,4 +1,4 @@
-#include "output/results_file.hpp"
+#include "output/results/results_file.hpp"
 
 #include "model/json.hpp"
 #include "output/excerpts.hpp"

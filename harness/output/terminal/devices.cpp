@@ -1,6 +1,6 @@
-#include "output/terminal_devices.hpp"
+#include "output/terminal/devices.hpp"
 
-#include "output/terminal.hpp"
+#include "output/terminal/terminal.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "output/layout_table.hpp"
+#include "output/terminal/layout_table.hpp"
 
 #include "support/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "output/terminal.hpp"
+#include "output/terminal/terminal.hpp"
 
 #include "output/entries.hpp"
 #include "output/gaps.hpp"
@@ -101,7 +101,7 @@ std::string verdict_of(const Results& results, const std::vector<Entry>& entries
 void print_summary(const Results& results, const std::vector<Entry>& entries, std::FILE* out) {
     for (const DriverProblem& problem : notable_driver_problems(results))
         fmt::print(out, "driver {}: {}\n", one_line(problem.driver), one_line(problem.cause));
-    for (const Stage stage : {Stage::lint, Stage::layout, Stage::build, Stage::run}) {
+    for (const Stage stage : all_stages()) {
         if (const std::string counts = counts_of(results, stage); !counts.empty())
             fmt::print(out, "{:<7} {}\n", name_of(stage) + ":", counts);
     }

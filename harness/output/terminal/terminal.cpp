@@ -1,13 +1,12 @@
-#include "output/terminal.hpp"
+#include "output/terminal/terminal.hpp"
 
 #include "output/entries.hpp"
-#include "output/layout_table.hpp"
-#include "support/files.hpp"
-#include "support/installation.hpp"
+#include "output/terminal/layout_table.hpp"
+#include "platform/files.hpp"
+#include "platform/installation.hpp"
+#include "platform/terminal.hpp"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <set>
 #include <tuple>
@@ -15,8 +14,8 @@
 namespace clport {
 namespace {
 
-bool is_terminal(std::FILE* out) {
-    return isatty(fileno(out)) != 0 && environment("TERM") != "dumb";
+bool takes_escapes(std::FILE* out) {
+    return is_terminal(out) && environment("TERM") != "dumb";
 }
 
 /// Blanks as wide as `text`, with its tabs.
@@ -52,7 +51,7 @@ std::vector<Entry> open_findings_by_place(std::vector<Entry> entries) {
 class FindingPrinter {
 public:
     FindingPrinter(const Results& results, std::FILE* out)
-        : results_(results), out_(out), has_colour_(is_terminal(out) && environment("NO_COLOR").empty()) {}
+        : results_(results), out_(out), has_colour_(takes_escapes(out) && environment("NO_COLOR").empty()) {}
 
     void print(const Entry& entry) const {
         const Finding& finding = entry.finding;
@@ -182,7 +181,7 @@ void print_error(const InputError& error) {
     std::fputs(fmt::format("{}: error: {}\n", one_line(to_string(place)), one_line(error.cause())).c_str(), stderr);
 }
 
-ProgressLine::ProgressLine() : is_shown_(is_terminal(stderr)) {}
+ProgressLine::ProgressLine() : is_shown_(takes_escapes(stderr)) {}
 
 ProgressLine::~ProgressLine() {
     if (is_shown_)
@@ -192,8 +191,7 @@ ProgressLine::~ProgressLine() {
 void ProgressLine::show(const Check& check, std::size_t done, std::size_t total) const {
     if (!is_shown_)
         return;
-    winsize size{};
-    const std::size_t width = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+    const std::size_t width = terminal_width(stderr);
     fmt::print(stderr, "\r{:.{}}\x1B[K", fmt::format("[{}/{}] {}", done, total, one_line(check.id)), width - 1);
 }
 

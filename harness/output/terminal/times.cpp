@@ -1,6 +1,6 @@
-#include "output/terminal_times.hpp"
+#include "output/terminal/times.hpp"
 
-#include "output/terminal.hpp"
+#include "output/terminal/terminal.hpp"
 
 #include <fmt/format.h>
 

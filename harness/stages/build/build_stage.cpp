@@ -1,8 +1,9 @@
+#include "stages/build/build_stage.hpp"
+
 #include "engine/compile.hpp"
-#include "engine/driver_program.hpp"
-#include "engine/stages.hpp"
-#include "input/driver_log.hpp"
+#include "formats/logs/driver_log.hpp"
 #include "model/json.hpp"
+#include "stages/build/driver_program.hpp"
 #include "support/hash.hpp"
 
 #include <fmt/format.h>
@@ -50,11 +51,20 @@ std::vector<Finding> single_cause(const Compilation& compilation, Workbench& ben
     return answer.findings;
 }
 
+const StageRegistration build_registration({
+    .stage = Stage::build,
+    .summary = "Build strictly on each device, and create every kernel",
+    .examples = {"clport build kernels/ --device pocl --device rusticl"},
+    .checks_programs = true,
+    .device_ability = &Abilities::builds,
+    .check = build_stage,
+});
+
 } // namespace
 
 void build_stage(const Job& job, Workbench& bench, Check& check) {
     const Compilation compilation = compile_for(*job.program, *job.target);
-    const DriverProgram program = driver_program(compilation, *job.device, bench.scratch());
+    const DriverProgram program = driver_program(compilation, *job.device, bench);
     const auto build = [&](const Driver& driver, const std::string& more_options) -> BuildAnswer {
         DeviceBuild request = program.build;
         request.options = trim(request.options + more_options);

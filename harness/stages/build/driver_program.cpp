@@ -1,4 +1,4 @@
-#include "engine/driver_program.hpp"
+#include "stages/build/driver_program.hpp"
 
 #include "support/hash.hpp"
 
@@ -50,7 +50,8 @@ bool is_included_by_path(const std::string& file) {
 
 } // namespace
 
-DriverProgram driver_program(const Compilation& compilation, const Device& device, const fs::path& scratch) {
+DriverProgram driver_program(const Compilation& compilation, const Device& device, Workbench& bench) {
+    const fs::path& scratch = bench.scratch();
     DriverProgram program{.source = compilation.source};
     blank_line_directives(program.source.text);
     Strings options;
@@ -77,9 +78,9 @@ DriverProgram driver_program(const Compilation& compilation, const Device& devic
         prepend_lines(program.source, head);
 
     append(options, compilation.options.flags);
-    if (device.quirks.is_oclgrind)
+    if (device.quirks.needs_unoptimised_code)
         add_once(options, "-cl-opt-disable");
-    program.build = {device.address, program.source.text, join(options, " ")};
+    program.build = {device.address, program.source.text, join(options, " "), bench.request().number()};
     return program;
 }
 

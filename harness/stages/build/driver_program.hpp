@@ -1,9 +1,10 @@
 #pragma once
 
-#include "model/compilation.hpp"
-#include "model/device_build.hpp"
+#include "engine/schedule/workbench.hpp"
 #include "model/finding.hpp"
-#include "support/files.hpp"
+#include "platform/files.hpp"
+#include "protocol/compilation.hpp"
+#include "protocol/device_build.hpp"
 
 namespace clport {
 
@@ -16,9 +17,9 @@ struct DriverProgram {
     std::map<std::string, std::string> folders;
 };
 
-/// Include folders become links in `scratch`, where the device worker works, and macros that would need quoting become
+/// Include folders become links in the folder where the device worker works, and macros that would need quoting become
 /// #define lines.
-DriverProgram driver_program(const Compilation& compilation, const Device& device, const fs::path& scratch);
+DriverProgram driver_program(const Compilation& compilation, const Device& device, Workbench& bench);
 
 /// The user's place for one that a driver names. Its file is empty where it is not in the user's files.
 Place user_place(const DriverProgram& program, const Place& reported);

@@ -1,6 +1,6 @@
-#include "engine/driver_program.hpp"
+#include "stages/build/driver_program.hpp"
 
-#include "input/driver_log.hpp"
+#include "formats/logs/driver_log.hpp"
 
 namespace clport {
 namespace {

@@ -1,7 +1,7 @@
-#include "engine/layout/compare.hpp"
+#include "stages/layout/compare.hpp"
 
-#include "engine/layout/coverage.hpp"
-#include "engine/layout/partners.hpp"
+#include "stages/layout/coverage.hpp"
+#include "stages/layout/partners.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/layout/fields.hpp"
+#include "stages/layout/fields.hpp"
 
 #include <stdexcept>
 

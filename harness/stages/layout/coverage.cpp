@@ -1,6 +1,6 @@
-#include "engine/layout/coverage.hpp"
+#include "stages/layout/coverage.hpp"
 
-#include "engine/layout/compare.hpp"
+#include "stages/layout/compare.hpp"
 
 #include <numeric>
 

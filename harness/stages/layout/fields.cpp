@@ -1,4 +1,4 @@
-#include "engine/layout/fields.hpp"
+#include "stages/layout/fields.hpp"
 
 #include <fmt/format.h>
 

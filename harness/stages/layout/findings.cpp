@@ -1,4 +1,4 @@
-#include "engine/layout/findings.hpp"
+#include "stages/layout/findings.hpp"
 
 #include <fmt/format.h>
 

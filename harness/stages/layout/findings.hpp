@@ -2,7 +2,7 @@
 
 // The wording of the rule struct-layout. Every message starts with the struct's name.
 
-#include "engine/layout/compare.hpp"
+#include "stages/layout/compare.hpp"
 
 namespace clport {
 

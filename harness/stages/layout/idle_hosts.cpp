@@ -1,4 +1,4 @@
-#include "engine/layout/idle_hosts.hpp"
+#include "stages/layout/idle_hosts.hpp"
 
 #include <fmt/format.h>
 

@@ -2,8 +2,8 @@
 
 // The rule unpaired-host: a host file or a pair that the user named, and that nothing is compared with.
 
-#include "engine/layout/pairing.hpp"
-#include "engine/plan.hpp"
+#include "engine/plan/plan.hpp"
+#include "stages/layout/pairing.hpp"
 
 namespace clport {
 

@@ -1,9 +1,9 @@
-#include "engine/layout/judge.hpp"
+#include "stages/layout/judge.hpp"
 
-#include "engine/layout/compare.hpp"
-#include "engine/layout/findings.hpp"
-#include "engine/layout/sides.hpp"
-#include "engine/layout/suggestion.hpp"
+#include "stages/layout/compare.hpp"
+#include "stages/layout/findings.hpp"
+#include "stages/layout/sides.hpp"
+#include "stages/layout/suggestion.hpp"
 
 #include <fmt/format.h>
 

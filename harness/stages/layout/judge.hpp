@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/layout/pairing.hpp"
+#include "stages/layout/pairing.hpp"
 
 namespace clport {
 

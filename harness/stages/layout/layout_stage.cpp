@@ -1,10 +1,11 @@
 #include "engine/compile.hpp"
-#include "engine/layout/fields.hpp"
-#include "engine/layout/idle_hosts.hpp"
-#include "engine/layout/judge.hpp"
-#include "engine/layout/probe.hpp"
-#include "engine/stages.hpp"
+#include "engine/stage.hpp"
 #include "model/json.hpp"
+#include "stages/layout/fields.hpp"
+#include "stages/layout/idle_hosts.hpp"
+#include "stages/layout/judge.hpp"
+#include "stages/layout/probe.hpp"
+#include "stages/layout/struct_finder.hpp"
 
 #include <fmt/format.h>
 
@@ -65,8 +66,6 @@ Status status_of(const Check& check, const KernelStructs& shared, const ProbeOut
                                                                                               : Status::pass;
 }
 
-} // namespace
-
 void layout_stage(const Job& job, Workbench& bench, Check& check) {
     const HostSide& host = job.program->host;
     const Compilation compilation = compile_for(*job.program, *job.target);
@@ -106,4 +105,23 @@ void layout_stage(const Job& job, Workbench& bench, Check& check) {
     check.reason = reason_of(check, shared, pairings.remarks);
 }
 
+std::function<bool(const Program&)> make_struct_filter() {
+    return [finder = StructFinder()](const Program& program) mutable {
+        return !program.host.files.empty() || finder.may_have_struct(program);
+    };
+}
+
+const StageRegistration layout_registration({
+    .stage = Stage::layout,
+    .summary = "Compare the structs that host and device share",
+    .examples = {"clport layout nbody.cl --host src/body.h"},
+    .checks_programs = true,
+    .uses_targets = true,
+    .device_ability = &Abilities::launches,
+    .make_filter = make_struct_filter,
+    .check = layout_stage,
+    .conclude = keep_truly_idle_hosts,
+});
+
+} // namespace
 } // namespace clport

@@ -1,8 +1,8 @@
-#include "engine/layout/pairing.hpp"
+#include "stages/layout/pairing.hpp"
 
-#include "engine/layout/fields.hpp"
 #include "model/host_abi.hpp"
 #include "model/json.hpp"
+#include "stages/layout/fields.hpp"
 
 #include <fmt/format.h>
 

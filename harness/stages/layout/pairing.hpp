@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/job.hpp"
-#include "engine/workbench.hpp"
-#include "model/layout.hpp"
+#include "engine/plan/job.hpp"
+#include "engine/schedule/workbench.hpp"
+#include "protocol/layout.hpp"
 
 namespace clport {
 

@@ -1,4 +1,4 @@
-#include "engine/layout/partners.hpp"
+#include "stages/layout/partners.hpp"
 
 #include <map>
 

@@ -1,9 +1,9 @@
-#include "engine/layout/probe.hpp"
+#include "stages/layout/probe.hpp"
 
-#include "engine/driver_program.hpp"
-#include "engine/layout/fields.hpp"
+#include "ipc/run_script.hpp"
 #include "model/json.hpp"
-#include "workers/run_script.hpp"
+#include "stages/build/driver_program.hpp"
+#include "stages/layout/fields.hpp"
 
 #include <fmt/format.h>
 
@@ -97,7 +97,7 @@ ProbeOutcome probe_structs(const KernelStructs& predicted, const Compilation& co
         return outcome;
     outcome.structs = predicted.structs;
 
-    const DeviceBuild program = driver_program(compilation, *job.device, bench.scratch()).build;
+    const DeviceBuild program = driver_program(compilation, *job.device, bench).build;
     std::vector<std::uint32_t> values(expressions.size() + 1);
     const std::uint64_t bytes = values.size() * sizeof values[0];
     DeviceScript script = probe_script(program, bytes);

@@ -1,6 +1,6 @@
-#include "engine/layout/sides.hpp"
+#include "stages/layout/sides.hpp"
 
-#include "engine/layout/partners.hpp"
+#include "stages/layout/partners.hpp"
 
 #include <fmt/format.h>
 

@@ -2,8 +2,8 @@
 
 // Layouts in the forms that a LayoutReport holds.
 
-#include "engine/layout/fields.hpp"
 #include "model/layout_report.hpp"
+#include "stages/layout/fields.hpp"
 
 namespace clport {
 

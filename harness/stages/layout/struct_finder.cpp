@@ -1,6 +1,6 @@
-#include "input/struct_finder.hpp"
+#include "stages/layout/struct_finder.hpp"
 
-#include "input/source_text.hpp"
+#include "formats/source/source_text.hpp"
 
 namespace clport {
 namespace {

@@ -1,6 +1,6 @@
-#include "engine/layout/suggestion.hpp"
+#include "stages/layout/suggestion.hpp"
 
-#include "engine/layout/fields.hpp"
+#include "stages/layout/fields.hpp"
 
 #include <fmt/format.h>
 

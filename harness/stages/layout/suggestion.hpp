@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/layout.hpp"
+#include "protocol/layout.hpp"
 
 namespace clport {
 

@@ -1,6 +1,6 @@
-#include "engine/run/access_findings.hpp"
+#include "stages/run/access_findings.hpp"
 
-#include "input/oclgrind_log.hpp"
+#include "formats/logs/oclgrind_log.hpp"
 
 #include <fmt/format.h>
 

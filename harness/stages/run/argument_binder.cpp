@@ -1,6 +1,6 @@
-#include "engine/run/argument_binder.hpp"
+#include "stages/run/argument_binder.hpp"
 
-#include "engine/run/variables.hpp"
+#include "stages/run/variables.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/run/bound_case.hpp"
-#include "engine/run/case_scope.hpp"
+#include "stages/run/bound_case.hpp"
+#include "stages/run/case_scope.hpp"
 
 #include <set>
 

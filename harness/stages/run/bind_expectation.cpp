@@ -1,7 +1,7 @@
-#include "engine/run/bind_expectation.hpp"
+#include "stages/run/bind_expectation.hpp"
 
-#include "engine/run/binding.hpp"
-#include "engine/run/variables.hpp"
+#include "stages/run/binding.hpp"
+#include "stages/run/variables.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/run/bound_case.hpp"
+#include "stages/run/bound_case.hpp"
 
 namespace clport {
 

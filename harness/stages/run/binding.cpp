@@ -1,7 +1,7 @@
-#include "engine/run/binding.hpp"
+#include "stages/run/binding.hpp"
 
-#include "engine/run/argument_binder.hpp"
-#include "engine/run/bind_expectation.hpp"
+#include "stages/run/argument_binder.hpp"
+#include "stages/run/bind_expectation.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

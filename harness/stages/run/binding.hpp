@@ -2,8 +2,8 @@
 
 // Every mistake of the case's is an InputError at its place.
 
-#include "engine/run/bound_case.hpp"
-#include "engine/run/prepared_program.hpp"
+#include "stages/run/bound_case.hpp"
+#include "stages/run/prepared_program.hpp"
 
 namespace clport {
 

@@ -1,9 +1,9 @@
-#include "engine/run/case_check.hpp"
+#include "stages/run/case_check.hpp"
 
-#include "engine/run/access_findings.hpp"
-#include "engine/run/loop_limit.hpp"
-#include "engine/run/output_judge.hpp"
-#include "engine/run/transfer_agreement.hpp"
+#include "stages/run/access_findings.hpp"
+#include "stages/run/loop_limit.hpp"
+#include "stages/run/output_judge.hpp"
+#include "stages/run/transfer_agreement.hpp"
 #include "support/hash.hpp"
 #include "values/npy_file.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/job.hpp"
-#include "engine/run/case_run.hpp"
+#include "engine/plan/job.hpp"
+#include "stages/run/case_run.hpp"
 
 namespace clport {
 

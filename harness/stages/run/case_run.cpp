@@ -1,7 +1,7 @@
-#include "engine/run/case_run.hpp"
+#include "stages/run/case_run.hpp"
 
-#include "input/oclgrind_log.hpp"
-#include "workers/run_script.hpp"
+#include "formats/logs/oclgrind_log.hpp"
+#include "ipc/run_script.hpp"
 
 #include <fmt/format.h>
 

@@ -2,11 +2,11 @@
 
 // A bound case as a device's script, and what came back.
 
-#include "engine/run/bound_case.hpp"
-#include "engine/run/prepared_program.hpp"
-#include "model/device_script.hpp"
+#include "platform/shared_memory.hpp"
+#include "protocol/device_script.hpp"
+#include "stages/run/bound_case.hpp"
+#include "stages/run/prepared_program.hpp"
 #include "values/poison.hpp"
-#include "workers/shared_memory.hpp"
 
 namespace clport {
 

@@ -1,4 +1,4 @@
-#include "engine/run/case_scope.hpp"
+#include "stages/run/case_scope.hpp"
 
 #include <fmt/format.h>
 

@@ -1,11 +1,11 @@
-// References that run in the Python worker, harness/reference.
+// References that run in the Python worker, harness/backends/python.
 
-#include "engine/run/references.hpp"
+#include "stages/run/references.hpp"
 
+#include "ipc/python.hpp"
 #include "model/json.hpp"
-#include "support/installation.hpp"
+#include "platform/installation.hpp"
 #include "values/npy_file.hpp"
-#include "workers/python.hpp"
 
 #include <fmt/format.h>
 
@@ -91,11 +91,14 @@ struct Answers {
 
 using SharedAnswers = std::shared_ptr<const Answers>;
 
+struct KnownAnswers {
+    std::mutex mutex;
+    std::map<std::string, std::shared_future<SharedAnswers>> by_key;
+};
+
 /// Calls `make` once for each key, whichever threads ask. Its failure is kept too.
-SharedAnswers once(const std::string& key, const std::function<SharedAnswers()>& make) {
-    static std::mutex mutex;
-    // The registry of scratch folders must outlive those that are kept here, so it is made first.
-    static auto known = (ScratchFolder(), std::map<std::string, std::shared_future<SharedAnswers>>());
+SharedAnswers once(Request& request, const std::string& key, const std::function<SharedAnswers()>& make) {
+    auto& [mutex, known] = request.shared<KnownAnswers>();
     std::packaged_task<SharedAnswers()> task(make);
     std::unique_lock lock(mutex);
     const auto [entry, is_new] = known.try_emplace(key, task.get_future());
@@ -140,7 +143,7 @@ Expected expected_from_code(const BoundCase& bound, const BoundExpectation& expe
         }
     }
     const char* operation = is_cpp ? "cpp" : stated.reference == Reference::numpy ? "numpy" : "python";
-    const SharedAnswers results = once(operation + json_text(request), [&] {
+    const SharedAnswers results = once(bench.request(), operation + json_text(request), [&] {
         auto made = std::make_shared<Answers>();
         const SharedMemory inputs = inputs_of(bound);
         request["folder"] = made->folder.path().string();

@@ -1,26 +1,27 @@
 // References that are themselves launches: another kernel, or the same case on another device.
 
-#include "engine/run/references.hpp"
+#include "stages/run/references.hpp"
 
 #include "engine/compile.hpp"
-#include "engine/devices.hpp"
-#include "engine/run/binding.hpp"
+#include "engine/plan/devices.hpp"
+#include "stages/run/binding.hpp"
 
 #include <fmt/format.h>
 
 namespace clport {
 namespace {
 
+struct ReferenceDevices {
+    std::mutex mutex;
+    std::map<std::string, std::vector<Device>> by_selector;
+};
+
 /// The devices that a selector matches, whether or not the command line selects them.
-std::vector<Device> devices_matching(const std::string& selector, const Settings& settings) {
-    static std::mutex mutex;
-    static std::map<std::string, std::vector<Device>> known;
+std::vector<Device> devices_matching(const std::string& selector, Request& request) {
+    auto& [mutex, known] = request.shared<ReferenceDevices>();
     const std::lock_guard lock(mutex);
-    if (!known.contains(selector)) {
-        Settings own = settings;
-        own.device_selectors = {selector};
-        known[selector] = find_devices(own).devices;
-    }
+    if (!known.contains(selector))
+        known[selector] = find_devices({selector}, request).devices;
     return known[selector];
 }
 
@@ -63,7 +64,7 @@ Expected launch(const Case& test_case, const std::vector<Step>& steps, const Pre
 
 std::optional<Expected> on_other_device(const Job& job, const BoundExpectation& expectation, Workbench& bench) {
     const std::string& selector = expectation.stated->text;
-    const std::vector<Device> devices = devices_matching(selector, bench.settings());
+    const std::vector<Device> devices = devices_matching(selector, bench.request());
     if (devices.empty())
         throw DeviceAbsent(fmt::format("no device matches '{}', which is the reference", selector));
     const auto other = std::ranges::find_if(devices, [&](const Device& one) { return one.id != job.device->id; });

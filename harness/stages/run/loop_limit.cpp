@@ -1,4 +1,4 @@
-#include "engine/run/loop_limit.hpp"
+#include "stages/run/loop_limit.hpp"
 
 #include <fmt/format.h>
 

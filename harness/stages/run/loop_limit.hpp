@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/run/case_run.hpp"
+#include "stages/run/case_run.hpp"
 
 namespace clport {
 

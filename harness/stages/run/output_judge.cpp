@@ -1,4 +1,4 @@
-#include "engine/run/output_judge.hpp"
+#include "stages/run/output_judge.hpp"
 
 #include "values/compare.hpp"
 

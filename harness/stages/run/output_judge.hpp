@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/run/references.hpp"
+#include "stages/run/references.hpp"
 
 namespace clport {
 

@@ -1,22 +1,15 @@
-#include "engine/run/piglit_conditions.hpp"
+#include "stages/run/piglit_conditions.hpp"
 
-#include "engine/run/prepared_program.hpp"
+#include "platform/patterns.hpp"
+#include "stages/run/prepared_program.hpp"
 
 #include <fmt/format.h>
-#include <regex.h>
 
 namespace clport {
 namespace {
 
 void require_name(const std::string& name, const std::string& pattern) {
-    if (pattern.empty())
-        return;
-    regex_t expression;
-    if (regcomp(&expression, pattern.c_str(), REG_EXTENDED | REG_NOSUB) != 0)
-        throw std::runtime_error(fmt::format("'{}' is no regular expression", pattern));
-    const bool matches = regexec(&expression, name.c_str(), 0, nullptr, 0) == 0;
-    regfree(&expression);
-    if (!matches)
+    if (!pattern.empty() && !matches_regex(pattern, name))
         throw Skipped(fmt::format("the test is only for '{}'", pattern));
 }
 

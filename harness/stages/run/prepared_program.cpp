@@ -1,4 +1,4 @@
-#include "engine/run/prepared_program.hpp"
+#include "stages/run/prepared_program.hpp"
 
 #include "engine/compile.hpp"
 #include "model/json.hpp"
@@ -40,13 +40,13 @@ bool is_same(const PreparedProgram& known, const Compilation& compilation, const
 } // namespace
 
 std::shared_ptr<const PreparedProgram> prepare_program(const Program& program, const Device& device, Workbench& bench) {
-    thread_local std::shared_ptr<const PreparedProgram> last;
+    auto& last = bench.kept<std::shared_ptr<const PreparedProgram>>();
     Compilation compilation = compile_for(program, device.target);
     if (last && is_same(*last, compilation, device))
         return last;
     SignatureAnswer answer = bench.analyze("signatures", compilation);
     Strings lacking = answer.error.empty() ? Strings() : lacking_extensions(compilation, bench);
-    DriverProgram driver = driver_program(compilation, device, bench.scratch());
+    DriverProgram driver = driver_program(compilation, device, bench);
     return last = std::make_shared<const PreparedProgram>(PreparedProgram{device, std::move(compilation),
                                                                           std::move(driver), std::move(answer.kernels),
                                                                           std::move(answer.error), std::move(lacking)});

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/driver_program.hpp"
-#include "engine/workbench.hpp"
-#include "model/signature.hpp"
+#include "engine/schedule/workbench.hpp"
+#include "protocol/signature.hpp"
+#include "stages/build/driver_program.hpp"
 
 namespace clport {
 

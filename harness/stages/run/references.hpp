@@ -2,8 +2,8 @@
 
 // A reference that fails throws ReferenceFailure.
 
-#include "engine/job.hpp"
-#include "engine/run/case_run.hpp"
+#include "engine/plan/job.hpp"
+#include "stages/run/case_run.hpp"
 
 namespace clport {
 

@@ -1,13 +1,14 @@
-#include "engine/devices.hpp"
-#include "engine/run/binding.hpp"
-#include "engine/run/case_check.hpp"
-#include "engine/run/piglit_conditions.hpp"
-#include "engine/run/references.hpp"
-#include "engine/run/target_limits.hpp"
-#include "engine/stages.hpp"
+#include "engine/plan/devices.hpp"
+#include "engine/stage.hpp"
+#include "platform/machine.hpp"
+#include "stages/build/build_stage.hpp"
+#include "stages/run/binding.hpp"
+#include "stages/run/case_check.hpp"
+#include "stages/run/piglit_conditions.hpp"
+#include "stages/run/references.hpp"
+#include "stages/run/target_limits.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 namespace clport {
 namespace {
@@ -28,7 +29,7 @@ void require_room(const BoundCase& bound, const Device& device) {
                                       variable.size, device.max_allocation));
         }
     }
-    const auto installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    const std::uint64_t installed = installed_memory();
     if (needed > installed) {
         throw Skipped(
             fmt::format("the case needs {} MiB of memory, and this machine has {}", needed >> 20, installed >> 20));
@@ -73,22 +74,20 @@ void explain_refusal(const Job& job, const BuildRefused& refusal, Workbench& ben
     }
 }
 
-void skip_if_asked(const Job& job, const Workbench& bench) {
+void skip_if_asked(const Job& job) {
     if (!job.test_case->skip.empty())
         throw Skipped(job.test_case->skip);
     for (const auto& [selector, reason] : job.test_case->skip_on) {
-        if (selects(lower(selector), *job.device, bench.devices()))
+        if (selects(lower(selector), *job.device, *job.all_devices))
             throw Skipped(reason);
     }
 }
-
-} // namespace
 
 void run_stage(const Job& planned, Workbench& bench, Check& check) {
     Job job = planned;
     const auto& piglit = job.test_case->piglit;
     try {
-        skip_if_asked(job, bench);
+        skip_if_asked(job);
         check.findings = job.test_case->warnings;
         if (piglit)
             job.program = std::make_shared<const Program>(program_for_piglit(*job.program, *piglit, *job.device));
@@ -109,4 +108,14 @@ void run_stage(const Job& planned, Workbench& bench, Check& check) {
         apply_piglit_expectations(*job.test_case, check);
 }
 
+const StageRegistration run_registration({
+    .stage = Stage::run,
+    .summary = "Run the cases on each device, against their references",
+    .examples = {"clport run cases/", "clport run saxpy.case.toml --device oclgrind"},
+    .checks_cases = true,
+    .device_ability = &Abilities::launches,
+    .check = run_stage,
+});
+
+} // namespace
 } // namespace clport

@@ -1,4 +1,4 @@
-#include "engine/run/target_limits.hpp"
+#include "stages/run/target_limits.hpp"
 
 #include "engine/compile.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/job.hpp"
-#include "engine/run/bound_case.hpp"
+#include "engine/plan/job.hpp"
+#include "stages/run/bound_case.hpp"
 
 namespace clport {
 

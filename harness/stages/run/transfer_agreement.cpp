@@ -1,4 +1,4 @@
-#include "engine/run/transfer_agreement.hpp"
+#include "stages/run/transfer_agreement.hpp"
 
 #include "support/hash.hpp"
 #include "values/compare.hpp"

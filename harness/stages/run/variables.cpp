@@ -1,4 +1,4 @@
-#include "engine/run/variables.hpp"
+#include "stages/run/variables.hpp"
 
 #include "support/hash.hpp"
 

@@ -2,7 +2,7 @@
 
 // One argument of a case against one parameter. Every mistake is an InputError at its place in the case's file.
 
-#include "engine/run/bound_case.hpp"
+#include "stages/run/bound_case.hpp"
 
 namespace clport {
 

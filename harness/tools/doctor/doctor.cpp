@@ -1,13 +1,13 @@
-#include "engine/doctor.hpp"
+#include "tools/doctor/doctor.hpp"
 
-#include "engine/devices.hpp"
-#include "engine/workbench.hpp"
-#include "input/drivers.hpp"
-#include "input/targets.hpp"
+#include "engine/plan/devices.hpp"
+#include "engine/schedule/workbench.hpp"
+#include "formats/icd/drivers.hpp"
+#include "formats/target/targets.hpp"
+#include "ipc/python.hpp"
+#include "ipc/run_script.hpp"
 #include "model/json.hpp"
-#include "support/installation.hpp"
-#include "workers/python.hpp"
-#include "workers/run_script.hpp"
+#include "platform/installation.hpp"
 
 #include <fmt/format.h>
 
@@ -126,10 +126,11 @@ Observation observe_python(const std::string& module, const std::string& purpose
 Diagnosis diagnose(Settings settings) {
     settings.no_cache = true;
     settings.timeout = std::min(settings.timeout, 30.0);
-    Cache no_cache({});
+    Session session;
+    Request request(session, settings);
     const FoundDrivers drivers = find_drivers(settings.icds, settings.device_selectors);
-    const FoundDevices found = find_devices(settings);
-    Workbench bench(settings, found.devices, no_cache);
+    const FoundDevices found = find_devices(settings.device_selectors, request);
+    Workbench& bench = request.bench();
 
     const std::vector<Observation> of_drivers = observe_drivers(drivers, found, bench);
     Diagnosis diagnosis{{observe_loader(bench), observe_vendors(drivers)},

@@ -1,8 +1,8 @@
-#include "engine/fix.hpp"
+#include "tools/fix/fix.hpp"
 
 #include "engine/checking.hpp"
 #include "engine/compile.hpp"
-#include "input/targets.hpp"
+#include "formats/target/targets.hpp"
 #include "model/json.hpp"
 
 #include <tuple>
@@ -18,11 +18,11 @@ PlaceKey key_of(const Place& place, const fs::path& root) {
 }
 
 /// The literals that meet a declared double. A target with doubles is always asked, whichever the user chose.
-std::set<PlaceKey> unsafe_places(const Plan& plan, const Settings& settings, Cache& cache) {
+std::set<PlaceKey> unsafe_places(const Plan& plan, Request& request) {
     const Target with_doubles = load_targets("cl3.0-max", {}).front();
     std::set<PlaceKey> places;
     std::mutex mutex;
-    in_parallel(plan.subjects.all.size(), settings, {}, cache, [&](std::size_t index, Workbench& bench) {
+    request.in_parallel(plan.subjects.all.size(), [&](std::size_t index, Workbench& bench) {
         const auto jobs = std::ranges::equal_range(plan.jobs, index, {}, &PlannedJob::subject);
         if (jobs.empty())
             return;
@@ -81,16 +81,16 @@ FixedFile edited(const std::string& file, const std::map<PlaceKey, Edit, std::gr
 
 } // namespace
 
-Fixes find_fixes(Settings settings) {
+Fixes find_fixes(Session& session, Settings settings) {
     settings.stages = {Stage::lint};
-    Cache cache(cache_folder(settings));
-    const Plan plan = make_plan(settings, cache);
-    const auto [results, mistakes] = check_plan(plan, settings, cache);
+    Request request(session, std::move(settings));
+    const Plan plan = make_plan(request);
+    const auto [results, mistakes] = check_plan(plan, request);
     if (!mistakes.empty())
         throw InputError(mistakes.front());
 
     Fixes fixes;
-    const std::set<PlaceKey> unsafe = unsafe_places(plan, settings, cache);
+    const std::set<PlaceKey> unsafe = unsafe_places(plan, request);
     std::map<std::string, std::map<PlaceKey, Edit, std::greater<>>> edits;
     for (const auto& [where, fix] : agreed_fixes(results, plan.subjects.root)) {
         if (fix.empty() || unsafe.contains(where.first)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/session.hpp"
 #include "engine/settings.hpp"
 #include "model/exit_status.hpp"
 
@@ -23,6 +24,6 @@ struct Fixes {
 };
 
 /// Lints, and works out the safe fixes. Writes nothing. Throws InputError.
-Fixes find_fixes(Settings settings);
+Fixes find_fixes(Session& session, Settings settings);
 
 } // namespace clport

@@ -1,10 +1,9 @@
-#include "engine/draft.hpp"
+#include "tools/init/draft.hpp"
 
 #include "engine/compile.hpp"
-#include "engine/fragments.hpp"
-#include "engine/scheduler.hpp"
-#include "input/folder_scan.hpp"
-#include "input/targets.hpp"
+#include "engine/plan/fragments.hpp"
+#include "formats/source/folder_scan.hpp"
+#include "formats/target/targets.hpp"
 #include "model/json.hpp"
 
 namespace clport {
@@ -108,7 +107,7 @@ Needs needs_of(Attempt attempt, const std::vector<Target>& defaults, Workbench& 
 
 } // namespace
 
-Draft draft_project(const fs::path& folder, const Settings& settings) {
+Draft draft_project(const fs::path& folder, Request& request) {
     const std::vector<fs::path> files = scan_folder(folder).files;
     const std::set<fs::path> included = included_kernel_files(files);
     std::vector<Attempt> attempts;
@@ -116,8 +115,8 @@ Draft draft_project(const fs::path& folder, const Settings& settings) {
         if (is_kernel_file(file))
             attempts.push_back({{.sources = {file}}, {}});
     }
-    Cache cache(cache_folder(settings));
-    in_parallel(attempts.size(), settings, {}, cache, [&](std::size_t index, Workbench& bench) {
+
+    request.in_parallel(attempts.size(), [&](std::size_t index, Workbench& bench) {
         attempts[index] = with_headers(attempts[index].program, files, bench);
     });
 
@@ -135,7 +134,7 @@ Draft draft_project(const fs::path& folder, const Settings& settings) {
 
     std::mutex mutex;
     const std::vector<Target> defaults = default_targets();
-    in_parallel(attempts.size(), settings, {}, cache, [&](std::size_t index, Workbench& bench) {
+    request.in_parallel(attempts.size(), [&](std::size_t index, Workbench& bench) {
         Needs needs = needs_of(with_preludes(attempts[index], candidates, files, bench), defaults, bench);
         const std::lock_guard lock(mutex);
         draft.programs[attempts[index].program.sources.back()] = std::move(needs);

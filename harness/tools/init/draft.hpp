@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/settings.hpp"
-#include "support/files.hpp"
+#include "engine/request.hpp"
+#include "platform/files.hpp"
 
 #include <map>
 
@@ -29,7 +29,7 @@ struct Draft {
 };
 
 /// Tries each kernel file under `folder` with the headers and the files without kernels that lie around it.
-Draft draft_project(const fs::path& folder, const Settings& settings);
+Draft draft_project(const fs::path& folder, Request& request);
 
 /// The commented clport.toml of a draft.
 std::string project_text(const Draft& draft);

@@ -1,7 +1,7 @@
-#include "engine/draft.hpp"
+#include "tools/init/draft.hpp"
 
-#include "input/targets.hpp"
-#include "input/toml_file.hpp"
+#include "formats/target/targets.hpp"
+#include "formats/toml/toml_file.hpp"
 
 #include <fmt/format.h>
 

@@ -1,11 +1,11 @@
-#include "recording/destination.hpp"
+#include "tools/record/destination.hpp"
 
+#include "platform/file_status.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <fstream>
 
@@ -20,8 +20,8 @@ void require_writable_place(const fs::path& folder, const std::string& name) {
         nearest = nearest.parent_path();
     if (std::error_code unreadable; !fs::is_directory(nearest, unreadable))
         throw InputError({name}, fmt::format("cannot record here: {} is not a folder", relative_name(nearest)));
-    if (access(nearest.c_str(), R_OK | W_OK | X_OK) != 0)
-        throw InputError({name}, "cannot record here: " + std::generic_category().message(errno));
+    if (const std::error_code error = folder_access_error(nearest))
+        throw InputError({name}, "cannot record here: " + error.message());
 }
 
 /// Links count as files, and are not followed.

@@ -1,9 +1,9 @@
-#include "recording/inspector.hpp"
+#include "tools/record/inspector.hpp"
 
 #include "engine/compile.hpp"
-#include "engine/devices.hpp"
-#include "input/options.hpp"
-#include "input/targets.hpp"
+#include "engine/plan/devices.hpp"
+#include "formats/options/options.hpp"
+#include "formats/target/targets.hpp"
 #include "model/json.hpp"
 
 namespace clport {
@@ -26,12 +26,10 @@ std::string selector_for(const CapturedDevice& device) {
 
 } // namespace
 
-Inspector::Inspector() : bench_(settings_, none_, cache_) {}
-
 const Device* Inspector::installed(const CapturedDevice& captured) {
     const std::string selector = selector_for(captured);
     if (!devices_.contains(selector))
-        devices_[selector] = find_devices({.device_selectors = {selector}}).devices;
+        devices_[selector] = find_devices({selector}, request_).devices;
     for (const Device& device : devices_[selector]) {
         if (trim(device.name) == captured.name && trim(device.platform) == captured.platform &&
             trim(device.driver_version) == trim(captured.driver_version))

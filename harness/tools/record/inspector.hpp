@@ -1,16 +1,14 @@
 #pragma once
 
-#include "engine/workbench.hpp"
-#include "recording/recorded_case.hpp"
-#include "recording/recorded_program.hpp"
+#include "engine/schedule/workbench.hpp"
+#include "tools/record/recorded_case.hpp"
+#include "tools/record/recorded_program.hpp"
 
 namespace clport {
 
 /// Answers what a capture does not tell, through the analyzer and the devices that are installed here.
 class Inspector {
 public:
-    Inspector();
-
     /// The installed device that the application used; null if clport cannot reach it.
     const Device* installed(const CapturedDevice& captured);
 
@@ -25,14 +23,13 @@ private:
     fs::path staged(const RecordedProgram& program);
     Compilation compilation(const RecordedProgram& program, const CapturedDevice& device);
 
-    Settings settings_;
     /// By selector.
     std::map<std::string, std::vector<Device>> devices_;
     /// By a program's fingerprint and a device's name.
     std::map<std::string, SignatureAnswer> signatures_;
-    const std::vector<Device> none_;
-    Cache cache_{{}};
-    Workbench bench_;
+    Session session_;
+    Request request_{session_, {.no_cache = true}};
+    Workbench& bench_ = request_.bench();
 };
 
 } // namespace clport

@@ -1,4 +1,4 @@
-#include "recording/joining.hpp"
+#include "tools/record/joining.hpp"
 
 namespace clport {
 namespace {

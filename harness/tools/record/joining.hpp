@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recording/inspector.hpp"
+#include "tools/record/inspector.hpp"
 
 namespace clport {
 

@@ -1,7 +1,7 @@
-#include "recording/recorded_program.hpp"
+#include "tools/record/recorded_program.hpp"
 
-#include "input/options.hpp"
-#include "recording/header_search.hpp"
+#include "capture/format/header_search.hpp"
+#include "formats/options/options.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "recording/left_out.hpp"
+#include "tools/record/left_out.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 // The sentences that say what a recording lacks.
 
-#include "recording/tally.hpp"
+#include "capture/format/tally.hpp"
 
 namespace clport {
 

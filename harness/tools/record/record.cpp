@@ -1,9 +1,9 @@
-#include "recording/record.hpp"
+#include "tools/record/record.hpp"
 
-#include "recording/application.hpp"
-#include "recording/recording.hpp"
-#include "recording/tally.hpp"
-#include "workers/process.hpp"
+#include "capture/format/tally.hpp"
+#include "platform/process.hpp"
+#include "tools/record/application.hpp"
+#include "tools/record/recording.hpp"
 
 #include <fmt/format.h>
 
@@ -40,7 +40,7 @@ RecordOutcome record(const RecordRequest& request) {
 
     RecordOutcome outcome{.wait_status = run_application(request.command, capture)};
     // The capture was taken below the user's layers, so the replay goes without them.
-    unsetenv("OPENCL_LAYERS");
+    unset_environment("OPENCL_LAYERS");
     clean_up_on_signals();
 
     Recording recording(capture, request.command);

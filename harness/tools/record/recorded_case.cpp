@@ -1,8 +1,8 @@
-#include "recording/recorded_case.hpp"
+#include "tools/record/recorded_case.hpp"
 
-#include "input/toml_file.hpp"
-#include "recording/recorded_program.hpp"
-#include "recording/recorded_values.hpp"
+#include "formats/toml/toml_file.hpp"
+#include "tools/record/recorded_program.hpp"
+#include "tools/record/recorded_values.hpp"
 
 #include <fmt/ranges.h>
 

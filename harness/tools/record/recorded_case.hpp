@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/signature.hpp"
-#include "recording/capture.hpp"
+#include "capture/format/capture.hpp"
+#include "protocol/signature.hpp"
 
 #include <functional>
 #include <stdexcept>

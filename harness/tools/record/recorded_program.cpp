@@ -1,6 +1,6 @@
-#include "recording/recorded_program.hpp"
+#include "tools/record/recorded_program.hpp"
 
-#include "input/toml_file.hpp"
+#include "formats/toml/toml_file.hpp"
 #include "support/hash.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recording/user_files.hpp"
+#include "tools/record/user_files.hpp"
 
 namespace clport {
 

@@ -1,6 +1,6 @@
-#include "recording/recorded_values.hpp"
+#include "tools/record/recorded_values.hpp"
 
-#include "recording/recorded_case.hpp"
+#include "tools/record/recorded_case.hpp"
 #include "values/npy.hpp"
 
 #include <fmt/ranges.h>

@@ -2,8 +2,8 @@
 
 // Captured bytes as the values of a case file.
 
+#include "capture/format/capture.hpp"
 #include "model/image.hpp"
-#include "recording/capture.hpp"
 #include "values/value_type.hpp"
 
 namespace clport {

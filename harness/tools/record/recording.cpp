@@ -1,7 +1,7 @@
-#include "recording/recording.hpp"
+#include "tools/record/recording.hpp"
 
-#include "recording/joining.hpp"
-#include "recording/left_out.hpp"
+#include "tools/record/joining.hpp"
+#include "tools/record/left_out.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "recording/destination.hpp"
-#include "recording/inspector.hpp"
-#include "recording/replay.hpp"
-#include "recording/tally.hpp"
+#include "capture/format/tally.hpp"
+#include "tools/record/destination.hpp"
+#include "tools/record/inspector.hpp"
+#include "tools/record/replay.hpp"
 
 namespace clport {
 

@@ -1,4 +1,4 @@
-#include "recording/replay.hpp"
+#include "tools/record/replay.hpp"
 
 #include "engine/checking.hpp"
 
@@ -28,8 +28,9 @@ std::map<std::string, Miss> replay_cases(const fs::path& folder, const Strings& 
         .stages = {Stage::run}, .device_selectors = {device.id}, .transfers = Strings(rounds, "copy"), .jobs = 1};
     for (const std::string& file : files)
         settings.paths.push_back(folder / file);
-    Cache cache(cache_folder(settings));
-    const Results results = check_plan(make_plan(settings, cache), settings, cache).results;
+    Session session;
+    Request request(session, settings);
+    const Results results = check_plan(make_plan(request), request).results;
     std::map<std::string, Miss> misses;
     for (const Check& check : results.checks) {
         const std::string file = relative_name(normal_path(check.subject, normal_path(results.root)), folder);

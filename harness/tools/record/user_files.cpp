@@ -1,8 +1,8 @@
-#include "recording/user_files.hpp"
+#include "tools/record/user_files.hpp"
 
-#include "input/source_assembly.hpp"
-#include "recording/destination.hpp"
+#include "formats/source/source_assembly.hpp"
 #include "support/error.hpp"
+#include "tools/record/destination.hpp"
 
 #include <deque>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recording/capture.hpp"
+#include "capture/format/capture.hpp"
 
 #include <map>
 #include <set>

@@ -1,4 +1,4 @@
-#include "analyzer/errors/clang_errors.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
 
 namespace clport {
 namespace {

@@ -2,7 +2,7 @@
 
 // Kinds of Clang's errors, and the plain way for a rule to report some of them.
 
-#include "analyzer/rule.hpp"
+#include "backends/clang/rule.hpp"
 
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticParse.h>

@@ -1,6 +1,6 @@
-#include "analyzer/errors/root_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
 
-#include "analyzer/errors/clang_errors.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
 
 #include <clang/Basic/SourceManager.h>
 

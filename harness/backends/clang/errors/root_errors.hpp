@@ -2,8 +2,8 @@
 
 // Sorts the errors of Clang's that no rule claims by their cause, and drops those that only follow from another.
 
-#include "analyzer/errors/unknown_names.hpp"
-#include "analyzer/written_text.hpp"
+#include "backends/clang/errors/unknown_names.hpp"
+#include "backends/clang/written_text.hpp"
 
 namespace clport {
 

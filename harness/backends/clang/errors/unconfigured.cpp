@@ -1,7 +1,7 @@
-#include "analyzer/errors/unconfigured.hpp"
+#include "backends/clang/errors/unconfigured.hpp"
 
-#include "analyzer/errors/clang_errors.hpp"
-#include "analyzer/errors/root_errors.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
 
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>

@@ -2,7 +2,7 @@
 
 // A program that needs configuration was not read as its author means it.
 
-#include "analyzer/rule.hpp"
+#include "backends/clang/rule.hpp"
 
 namespace clport {
 

@@ -1,7 +1,7 @@
-#include "analyzer/errors/unknown_names.hpp"
+#include "backends/clang/errors/unknown_names.hpp"
 
-#include "analyzer/builtin_names.hpp"
-#include "analyzer/written_text.hpp"
+#include "backends/clang/features/builtin_names.hpp"
+#include "backends/clang/written_text.hpp"
 
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/StringExtras.h>

@@ -2,7 +2,7 @@
 
 // Tells a name that the application supplies from one that is simply wrong.
 
-#include "analyzer/rule.hpp"
+#include "backends/clang/rule.hpp"
 
 namespace clport {
 

@@ -1,6 +1,6 @@
-#include "analyzer/builtin_names.hpp"
+#include "backends/clang/features/builtin_names.hpp"
 
-#include "analyzer/dialect.hpp"
+#include "backends/clang/parsing/dialect.hpp"
 
 #include <clang/Basic/Builtins.h>
 #include <clang/Lex/Preprocessor.h>

@@ -2,7 +2,7 @@
 
 // Where a name comes from that some target builds in.
 
-#include "analyzer/parse.hpp"
+#include "backends/clang/parsing/parse.hpp"
 
 namespace clport {
 

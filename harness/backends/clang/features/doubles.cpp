@@ -1,6 +1,6 @@
-#include "analyzer/doubles.hpp"
+#include "backends/clang/features/doubles.hpp"
 
-#include "analyzer/feature_uses.hpp"
+#include "backends/clang/features/feature_uses.hpp"
 
 namespace clport {
 namespace {

@@ -2,7 +2,7 @@
 
 // Tells the doubles that a program asks for from those that a literal brings in.
 
-#include "analyzer/rule.hpp"
+#include "backends/clang/rule.hpp"
 
 namespace clport {
 

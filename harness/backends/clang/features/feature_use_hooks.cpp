@@ -1,10 +1,10 @@
 // Finds the uses of what a target lacks: in Clang's errors, and in the tree where Clang is more lenient than a driver.
 
-#include "analyzer/builtin_names.hpp"
-#include "analyzer/doubles.hpp"
-#include "analyzer/errors/clang_errors.hpp"
-#include "analyzer/errors/root_errors.hpp"
-#include "analyzer/feature_uses.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
+#include "backends/clang/features/builtin_names.hpp"
+#include "backends/clang/features/doubles.hpp"
+#include "backends/clang/features/feature_uses.hpp"
 
 namespace clport {
 namespace {

@@ -1,7 +1,7 @@
-#include "analyzer/feature_uses.hpp"
+#include "backends/clang/features/feature_uses.hpp"
 
-#include "analyzer/doubles.hpp"
-#include "analyzer/errors/root_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
+#include "backends/clang/features/doubles.hpp"
 
 #include <set>
 

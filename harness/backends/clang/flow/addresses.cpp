@@ -1,4 +1,4 @@
-#include "analyzer/flow/addresses.hpp"
+#include "backends/clang/flow/addresses.hpp"
 
 #include <llvm/ADT/SetVector.h>
 

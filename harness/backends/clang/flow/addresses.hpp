@@ -2,8 +2,8 @@
 
 // Follows a pointer or an lvalue back to the object that it lies in, through variables, casts and calls.
 
-#include "analyzer/flow/functions.hpp"
-#include "analyzer/flow/linear.hpp"
+#include "backends/clang/flow/functions.hpp"
+#include "backends/clang/flow/linear.hpp"
 
 #include <bitset>
 

@@ -1,4 +1,4 @@
-#include "analyzer/flow/alignment.hpp"
+#include "backends/clang/flow/alignment.hpp"
 
 namespace clport::flow {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analyzer/flow/addresses.hpp"
+#include "backends/clang/flow/addresses.hpp"
 
 namespace clport::flow {
 

@@ -1,6 +1,6 @@
-#include "analyzer/flow/body.hpp"
+#include "backends/clang/flow/body.hpp"
 
-#include "analyzer/flow/counters.hpp"
+#include "backends/clang/flow/counters.hpp"
 
 #include <llvm/Support/SaveAndRestore.h>
 

@@ -2,8 +2,8 @@
 
 // What one walk of a function's body finds out, for the analyses that follow values and addresses.
 
-#include "analyzer/flow/builtins.hpp"
-#include "analyzer/flow/shapes.hpp"
+#include "backends/clang/flow/builtins.hpp"
+#include "backends/clang/flow/shapes.hpp"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>

@@ -1,4 +1,4 @@
-#include "analyzer/flow/builtins.hpp"
+#include "backends/clang/flow/builtins.hpp"
 
 #include <cstdlib>
 

@@ -2,7 +2,7 @@
 
 // What the built-in functions mean for work-groups and memory.
 
-#include "analyzer/ast.hpp"
+#include "backends/clang/ast.hpp"
 
 namespace clport::flow {
 

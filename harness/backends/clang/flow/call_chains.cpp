@@ -1,4 +1,4 @@
-#include "analyzer/flow/call_chains.hpp"
+#include "backends/clang/flow/call_chains.hpp"
 
 #include <fmt/format.h>
 

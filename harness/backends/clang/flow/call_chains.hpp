@@ -2,7 +2,7 @@
 
 // Judging a helper function once for each way in which it is called.
 
-#include "analyzer/flow/addresses.hpp"
+#include "backends/clang/flow/addresses.hpp"
 
 namespace clport::flow {
 

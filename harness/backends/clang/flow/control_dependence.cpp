@@ -1,6 +1,6 @@
-#include "analyzer/flow/control_dependence.hpp"
+#include "backends/clang/flow/control_dependence.hpp"
 
-#include "analyzer/flow/functions.hpp"
+#include "backends/clang/flow/functions.hpp"
 
 #include <clang/Analysis/Analyses/Dominators.h>
 

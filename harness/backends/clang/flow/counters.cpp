@@ -1,4 +1,4 @@
-#include "analyzer/flow/counters.hpp"
+#include "backends/clang/flow/counters.hpp"
 
 #include <llvm/ADT/MapVector.h>
 
@@ -8,8 +8,7 @@ using namespace clang;
 
 namespace {
 
-using Event = Timeline::Event;
-using Kind = Event::Kind;
+using EventKind = Timeline::Event::Kind;
 
 /// `tested OP bound`, where `tested` is a variable, perhaps with `++` or `--`.
 struct Test {
@@ -49,9 +48,9 @@ public:
                 running[step.first] = *counter;
             }
         }
-        for (const Event& event : events_.slice(loop_.begin, loop_.end - loop_.begin)) {
+        for (const Timeline::Event& event : events_.slice(loop_.begin, loop_.end - loop_.begin)) {
             const auto found = event.variable != nullptr ? running.find(event.variable) : running.end();
-            if (found != running.end() && event.kind == Kind::reference)
+            if (found != running.end() && event.kind == EventKind::reference)
                 body_.counters[cast<DeclRefExpr>(event.statement)] = found->second;
             else if (found != running.end())
                 found->second.first += found->second.step;
@@ -91,14 +90,14 @@ private:
     bool find_steps() {
         bool may_skip = false;
         for (std::size_t at = loop_.begin; at < loop_.end; ++at) {
-            const Event& event = events_[at];
+            const Timeline::Event& event = events_[at];
             const bool is_own = event.statement == nullptr || event.statement == loop_.statement;
-            if ((event.kind == Kind::leave || event.kind == Kind::label) && is_own)
+            if ((event.kind == EventKind::leave || event.kind == EventKind::label) && is_own)
                 return false;
-            may_skip |= event.kind == Kind::skip && is_own;
-            if (event.kind != Kind::change && event.kind != Kind::declaration)
+            may_skip |= event.kind == EventKind::skip && is_own;
+            if (event.kind != EventKind::change && event.kind != EventKind::declaration)
                 continue;
-            const bool is_regular = event.kind == Kind::change && event.region == loop_.region &&
+            const bool is_regular = event.kind == EventKind::change && event.region == loop_.region &&
                                     (!may_skip || at >= loop_.tail) && steps_.count(event.variable) == 0;
             steps_[event.variable] = is_regular ? cast<Expr>(event.statement) : nullptr;
         }
@@ -106,14 +105,14 @@ private:
     }
 
     const Expr* first_value(const VarDecl& variable) const {
-        for (const Event& event : llvm::reverse(events_.take_front(loop_.begin))) {
-            if (event.kind == Kind::label)
+        for (const Timeline::Event& event : llvm::reverse(events_.take_front(loop_.begin))) {
+            if (event.kind == EventKind::label)
                 break;
-            if (event.variable != &variable || event.kind == Kind::reference)
+            if (event.variable != &variable || event.kind == EventKind::reference)
                 continue;
             if (event.region != loop_.outer_region)
                 break;
-            if (event.kind == Kind::declaration)
+            if (event.kind == EventKind::declaration)
                 return cast_or_null<Expr>(event.statement);
             const auto* assignment = dyn_cast<BinaryOperator>(event.statement);
             return assignment != nullptr && assignment->getOpcode() == BO_Assign ? assignment->getRHS() : nullptr;
@@ -143,7 +142,7 @@ private:
         return passed ? std::optional(*passed + (is_tested_last ? 1 : 0)) : std::nullopt;
     }
 
-    llvm::ArrayRef<Event> events_;
+    llvm::ArrayRef<Timeline::Event> events_;
     const Timeline::Loop& loop_;
     const ASTContext& ast_;
     Body& body_;

@@ -2,7 +2,7 @@
 
 // Finds the loops that certainly run a known number of rounds, and the variables that count them.
 
-#include "analyzer/flow/body.hpp"
+#include "backends/clang/flow/body.hpp"
 
 namespace clport::flow {
 

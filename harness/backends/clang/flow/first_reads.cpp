@@ -1,4 +1,4 @@
-#include "analyzer/flow/first_reads.hpp"
+#include "backends/clang/flow/first_reads.hpp"
 
 #include <clang/Basic/SourceManager.h>
 

@@ -2,7 +2,7 @@
 
 // Reads of a variable that no write can have come before.
 
-#include "analyzer/flow/addresses.hpp"
+#include "backends/clang/flow/addresses.hpp"
 
 #include <map>
 

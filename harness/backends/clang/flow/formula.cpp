@@ -1,4 +1,4 @@
-#include "analyzer/flow/formula.hpp"
+#include "backends/clang/flow/formula.hpp"
 
 #include <algorithm>
 #include <iterator>

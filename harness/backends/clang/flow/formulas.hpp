@@ -6,7 +6,7 @@
 // A forward analysis on the control-flow graph. What it cannot follow becomes a symbol, and its caller says which of
 // those differ.
 
-#include "analyzer/flow/work_group.hpp"
+#include "backends/clang/flow/work_group.hpp"
 
 #include <functional>
 

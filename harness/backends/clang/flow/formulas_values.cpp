@@ -1,4 +1,4 @@
-#include "analyzer/flow/formulas.hpp"
+#include "backends/clang/flow/formulas.hpp"
 
 namespace clport::flow {
 

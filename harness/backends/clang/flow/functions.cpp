@@ -1,4 +1,4 @@
-#include "analyzer/flow/functions.hpp"
+#include "backends/clang/flow/functions.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>

@@ -2,8 +2,8 @@
 
 // The functions of a program: which matter, who calls them, what they do, and their control-flow graphs.
 
-#include "analyzer/flow/guards.hpp"
-#include "analyzer/rule.hpp"
+#include "backends/clang/flow/guards.hpp"
+#include "backends/clang/rule.hpp"
 
 #include <clang/Analysis/AnalysisDeclContext.h>
 #include <clang/Analysis/CFG.h>

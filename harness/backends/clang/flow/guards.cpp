@@ -1,4 +1,4 @@
-#include "analyzer/flow/guards.hpp"
+#include "backends/clang/flow/guards.hpp"
 
 namespace clport::flow {
 

@@ -2,7 +2,7 @@
 
 // The conditions under which each statement runs, and what they depend on. Rules ask only on the way to a finding.
 
-#include "analyzer/flow/body.hpp"
+#include "backends/clang/flow/body.hpp"
 
 #include <deque>
 

@@ -1,4 +1,4 @@
-#include "analyzer/flow/linear.hpp"
+#include "backends/clang/flow/linear.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 

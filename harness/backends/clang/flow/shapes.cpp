@@ -1,4 +1,4 @@
-#include "analyzer/flow/shapes.hpp"
+#include "backends/clang/flow/shapes.hpp"
 
 namespace clport::flow {
 

@@ -2,7 +2,7 @@
 
 // Sizes and offsets of what expressions name.
 
-#include "analyzer/ast.hpp"
+#include "backends/clang/ast.hpp"
 
 #include <vector>
 

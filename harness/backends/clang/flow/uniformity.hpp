@@ -7,8 +7,8 @@
 // differs. A called function is analysed once for each pattern of differing arguments. Where that finds a fault, a
 // second and slower run lets Formulas clear the values in which ids cancel.
 
-#include "analyzer/flow/addresses.hpp"
-#include "analyzer/flow/formulas.hpp"
+#include "backends/clang/flow/addresses.hpp"
+#include "backends/clang/flow/formulas.hpp"
 
 #include <llvm/ADT/MapVector.h>
 

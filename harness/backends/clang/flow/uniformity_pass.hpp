@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analyzer/flow/control_dependence.hpp"
-#include "analyzer/flow/uniformity.hpp"
+#include "backends/clang/flow/control_dependence.hpp"
+#include "backends/clang/flow/uniformity.hpp"
 
 namespace clport::flow {
 

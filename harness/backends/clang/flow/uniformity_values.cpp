@@ -1,4 +1,4 @@
-#include "analyzer/flow/uniformity_pass.hpp"
+#include "backends/clang/flow/uniformity_pass.hpp"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "analyzer/flow/work_group.hpp"
+#include "backends/clang/flow/work_group.hpp"
 
 namespace clport::flow {
 
@@ -20,12 +20,10 @@ constexpr std::int64_t smallest_usual_divisor = 32;
 /// The usual sizes are multiples of this one.
 constexpr std::int64_t smallest_sub_group = 8;
 
-const Formula one(1);
-
 /// For a formula of extents, each of which is at least 1.
 bool is_never_negative(const Formula& value) {
     const Formula from_zero = value.with(Kind::extent, [](std::size_t index) {
-        return Formula(Symbol{Kind::extent, index}) + one;
+        return Formula(Symbol{Kind::extent, index}) + Formula(1);
     });
     return llvm::all_of(from_zero.terms(), [](const auto& term) { return term.second > 0; });
 }
@@ -114,7 +112,7 @@ std::optional<WorkGroup::Bounds> WorkGroup::bounds(const Formula& value) const {
     for (const auto& [product, factor] : value.terms()) {
         const Formula term(product, factor);
         const Formula first = term.with(Kind::id, [](std::size_t /*index*/) { return Formula(); });
-        const Formula last = term.with(Kind::id, [&](std::size_t index) { return extent(index) - one; });
+        const Formula last = term.with(Kind::id, [&](std::size_t index) { return extent(index) - Formula(1); });
         found = {found.low + (factor > 0 ? first : last), found.high + (factor > 0 ? last : first)};
     }
     return found.low.is_small() && found.high.is_small() ? std::optional(found) : std::nullopt;
@@ -138,7 +136,7 @@ bool WorkGroup::stays_in_block(const Formula& value, const Formula& unit) const 
     if (!range || unit == Formula())
         return false;
     const auto starts_at = [&](const Formula& start) {
-        return is_never_negative(range->low - start) && is_never_negative(start + unit - one - range->high);
+        return is_never_negative(range->low - start) && is_never_negative(start + unit - Formula(1) - range->high);
     };
     const auto low = range->low.constant();
     const auto size = unit.constant();

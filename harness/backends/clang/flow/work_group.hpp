@@ -2,8 +2,8 @@
 
 // What a kernel's source says about its groups, and so which formulas of the ids are the same throughout one.
 
-#include "analyzer/flow/formula.hpp"
-#include "analyzer/flow/functions.hpp"
+#include "backends/clang/flow/formula.hpp"
+#include "backends/clang/flow/functions.hpp"
 
 namespace clport::flow {
 

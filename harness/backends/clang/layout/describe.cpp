@@ -1,7 +1,7 @@
-#include "analyzer/layout/describe.hpp"
+#include "backends/clang/layout/describe.hpp"
 
-#include "analyzer/ast.hpp"
-#include "analyzer/layout/soundness.hpp"
+#include "backends/clang/ast.hpp"
+#include "backends/clang/layout/soundness.hpp"
 
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/RecordLayout.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analyzer/parse.hpp"
-#include "model/layout.hpp"
+#include "backends/clang/parsing/parse.hpp"
+#include "protocol/layout.hpp"
 
 #include <set>
 

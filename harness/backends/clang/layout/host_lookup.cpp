@@ -1,7 +1,7 @@
-#include "analyzer/layout/host_lookup.hpp"
+#include "backends/clang/layout/host_lookup.hpp"
 
-#include "analyzer/ast.hpp"
-#include "analyzer/layout/describe.hpp"
+#include "backends/clang/ast.hpp"
+#include "backends/clang/layout/describe.hpp"
 #include "support/hash.hpp"
 
 #include <clang/AST/DeclTemplate.h>

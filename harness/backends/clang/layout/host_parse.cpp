@@ -1,8 +1,8 @@
-#include "analyzer/layout/host_parse.hpp"
+#include "backends/clang/layout/host_parse.hpp"
 
-#include "analyzer/layout/stand_ins.hpp"
+#include "backends/clang/layout/stand_ins.hpp"
 #include "model/host_abi.hpp"
-#include "support/files.hpp"
+#include "platform/files.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/Utils.h>

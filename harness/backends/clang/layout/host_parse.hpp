@@ -2,8 +2,8 @@
 
 // Clang, set up as a host's compiler.
 
-#include "analyzer/layout/host_flags.hpp"
-#include "analyzer/parse.hpp"
+#include "backends/clang/layout/host_flags.hpp"
+#include "backends/clang/parsing/parse.hpp"
 
 namespace clport {
 

@@ -1,9 +1,9 @@
-#include "analyzer/ast.hpp"
-#include "analyzer/call_graph.hpp"
-#include "analyzer/dialect.hpp"
-#include "analyzer/layout/describe.hpp"
-#include "analyzer/layout/layouts.hpp"
-#include "analyzer/layout/soundness.hpp"
+#include "backends/clang/ast.hpp"
+#include "backends/clang/call_graph.hpp"
+#include "backends/clang/layout/describe.hpp"
+#include "backends/clang/layout/layouts.hpp"
+#include "backends/clang/layout/soundness.hpp"
+#include "backends/clang/parsing/dialect.hpp"
 
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/MapVector.h>

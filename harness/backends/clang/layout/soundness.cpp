@@ -1,7 +1,7 @@
-#include "analyzer/layout/soundness.hpp"
+#include "backends/clang/layout/soundness.hpp"
 
-#include "analyzer/ast.hpp"
-#include "support/files.hpp"
+#include "backends/clang/ast.hpp"
+#include "platform/files.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>

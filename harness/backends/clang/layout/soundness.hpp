@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analyzer/parse.hpp"
+#include "backends/clang/parsing/parse.hpp"
 
 namespace clport {
 

@@ -1,4 +1,4 @@
-#include "analyzer/layout/stand_ins.hpp"
+#include "backends/clang/layout/stand_ins.hpp"
 
 #include "support/text.hpp"
 

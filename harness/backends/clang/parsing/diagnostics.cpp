@@ -1,4 +1,4 @@
-#include "analyzer/diagnostics.hpp"
+#include "backends/clang/parsing/diagnostics.hpp"
 
 #include <clang/AST/Decl.h>
 #include <llvm/ADT/SmallString.h>

@@ -1,6 +1,6 @@
-#include "analyzer/dialect.hpp"
+#include "backends/clang/parsing/dialect.hpp"
 
-#include "support/files.hpp"
+#include "platform/files.hpp"
 
 #include <fmt/format.h>
 

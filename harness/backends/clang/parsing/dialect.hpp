@@ -2,7 +2,7 @@
 
 // Clang, set up as a target.
 
-#include "analyzer/parse.hpp"
+#include "backends/clang/parsing/parse.hpp"
 
 namespace clport {
 

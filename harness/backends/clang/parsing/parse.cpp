@@ -1,7 +1,7 @@
-#include "analyzer/parse.hpp"
+#include "backends/clang/parsing/parse.hpp"
 
-#include "analyzer/tracked_files.hpp"
-#include "support/installation.hpp"
+#include "backends/clang/parsing/tracked_files.hpp"
+#include "platform/installation.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>

@@ -2,8 +2,8 @@
 
 // One run of Clang's front end, for a kernel or for a host header.
 
-#include "analyzer/diagnostics.hpp"
-#include "model/analysis.hpp"
+#include "backends/clang/parsing/diagnostics.hpp"
+#include "protocol/analysis.hpp"
 
 #include <clang/AST/ASTContext.h>
 

@@ -1,10 +1,26 @@
-#include "analyzer/tracked_files.hpp"
+#include "backends/clang/parsing/tracked_files.hpp"
 
-#include "support/files.hpp"
+#include "platform/files.hpp"
+#include "platform/unsaved_files.hpp"
 
 namespace clport {
+namespace {
+
+/// A file system that holds one unsaved file; null for a file that is read from the disk.
+std::unique_ptr<llvm::vfs::InMemoryFileSystem> holder_of_unsaved(const std::string& name) {
+    const std::string* text = unsaved_text(name);
+    if (text == nullptr)
+        return nullptr;
+    auto holder = std::make_unique<llvm::vfs::InMemoryFileSystem>();
+    holder->addFile(name, 0, llvm::MemoryBuffer::getMemBuffer(*text, name));
+    return holder;
+}
+
+} // namespace
 
 llvm::ErrorOr<llvm::vfs::Status> TrackedFiles::status(const llvm::Twine& path) {
+    if (const auto holder = holder_of_unsaved(path.str()))
+        return holder->status(path);
     if (auto found = ProxyFileSystem::status(path))
         return found;
     // Clang never asks for a file in a folder that is missing. Claiming the folder makes it name the file, whose
@@ -17,6 +33,10 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> TrackedFiles::openFileForRead(co
     const std::string name = path.str();
     if (name.starts_with(memory_folder))
         return std::make_error_code(std::errc::no_such_file_or_directory);
+    if (auto holder = holder_of_unsaved(name)) {
+        read_.insert(name);
+        return holders_.emplace_back(std::move(holder))->openFileForRead(name);
+    }
     const auto found = ProxyFileSystem::status(name);
     if (!found || !found->isRegularFile()) {
         absent_.insert(name);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis.hpp"
+#include "protocol/analysis.hpp"
 
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -25,6 +25,7 @@ public:
 private:
     std::set<std::string> read_;
     std::set<std::string> absent_;
+    std::vector<std::unique_ptr<llvm::vfs::InMemoryFileSystem>> holders_;
 };
 
 } // namespace clport

@@ -1,6 +1,6 @@
-#include "analyzer/reuse/body_extent.hpp"
+#include "backends/clang/reuse/body_extent.hpp"
 
-#include "analyzer/reuse/words.hpp"
+#include "backends/clang/reuse/words.hpp"
 
 #include <clang/AST/Stmt.h>
 #include <clang/Lex/Preprocessor.h>

@@ -2,7 +2,7 @@
 
 // Leaving a function's body out without reading its tokens.
 
-#include "analyzer/parse.hpp"
+#include "backends/clang/parsing/parse.hpp"
 
 #include <optional>
 

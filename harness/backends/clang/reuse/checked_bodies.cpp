@@ -1,8 +1,8 @@
-#include "analyzer/reuse/checked_bodies.hpp"
+#include "backends/clang/reuse/checked_bodies.hpp"
 
-#include "analyzer/call_graph.hpp"
-#include "analyzer/dialect.hpp"
-#include "analyzer/reuse/shared_answers.hpp"
+#include "backends/clang/call_graph.hpp"
+#include "backends/clang/parsing/dialect.hpp"
+#include "backends/clang/reuse/shared_answers.hpp"
 #include "support/hash.hpp"
 
 #include <clang/AST/ASTConsumer.h>

@@ -3,15 +3,15 @@
 // Programs often share headers full of functions, of which each calls a few. Once a function is found clean, later
 // programs that start the same way, and do not call it, leave its body out.
 
-#include "analyzer/reuse/body_extent.hpp"
-#include "analyzer/reuse/words.hpp"
-#include "analyzer/rule.hpp"
+#include "backends/clang/reuse/body_extent.hpp"
+#include "backends/clang/reuse/words.hpp"
+#include "backends/clang/rule.hpp"
 
 #include <llvm/ADT/StringSet.h>
 
 namespace clport {
 
-/// Files are taken not to change while the worker lives.
+/// Files are taken not to change while it lives.
 class CheckedBodies {
 public:
     /// As `parse_program`, without the bodies that need no second look. `source_names` are the source's identifiers.

@@ -1,7 +1,7 @@
 // Notes the constructs that Clang may judge otherwise on a richer target. It errs on the side of noting too much, which
 // only costs a parse.
 
-#include "analyzer/rule.hpp"
+#include "backends/clang/rule.hpp"
 
 #include <clang/AST/Attr.h>
 
@@ -176,7 +176,7 @@ void note_redeclaration(Lint& lint, const Decl& declaration) {
 }
 
 // It has no id, since it reports nothing.
-const Rule observer("", Severity::advice,
+const Rule observer("",
                     {on(note_call), on(note_cast), on(note_reinterpretation), on(note_size), on(note_selection),
                      on(note_address), on(note_assignment), on(note_type), on(note_function), on(note_redeclaration)});
 

@@ -1,7 +1,7 @@
-#include "analyzer/reuse/shared_answers.hpp"
+#include "backends/clang/reuse/shared_answers.hpp"
 
-#include "analyzer/builtin_names.hpp"
-#include "analyzer/dialect.hpp"
+#include "backends/clang/features/builtin_names.hpp"
+#include "backends/clang/parsing/dialect.hpp"
 #include "model/json.hpp"
 
 #include <clang/Lex/Preprocessor.h>

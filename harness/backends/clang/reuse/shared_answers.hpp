@@ -2,15 +2,15 @@
 
 // Most programs read the same on all targets, so the answer for the poorest often serves the others.
 
-#include "analyzer/reuse/reliance.hpp"
-#include "analyzer/reuse/words.hpp"
+#include "backends/clang/reuse/reliance.hpp"
+#include "backends/clang/reuse/words.hpp"
 
 namespace clport {
 
 /// Equal for two compilations that Clang is set up for alike, but for their source, macros and folders.
 std::string dialect_key(const Compilation& compilation);
 
-/// The answers for the latest program. Files are taken not to change while the worker lives.
+/// The answers for the latest program. Files are taken not to change while it lives.
 class SharedAnswers {
 public:
     /// An earlier answer that holds for this compilation too; null if there is none.

@@ -1,4 +1,4 @@
-#include "analyzer/reuse/words.hpp"
+#include "backends/clang/reuse/words.hpp"
 
 #include "support/hash.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analyzer/parse.hpp"
+#include "backends/clang/parsing/parse.hpp"
 
 #include <clang/Lex/Token.h>
 #include <llvm/ADT/STLFunctionalExtras.h>

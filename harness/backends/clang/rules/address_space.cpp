@@ -1,8 +1,8 @@
-#include "analyzer/errors/clang_errors.hpp"
-#include "analyzer/errors/root_errors.hpp"
-#include "analyzer/feature_uses.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
+#include "backends/clang/features/feature_uses.hpp"
 
-namespace clport {
+namespace clport::address_space_rule {
 namespace {
 
 using namespace clang;
@@ -49,15 +49,14 @@ bool check_qualifier(Lint& lint, const ClangDiagnostic& error) {
            report_as_worded(lint, error, "an address space belongs to what a pointer points to, or to a variable");
 }
 
-const Rule
-    rule("address-space", Severity::error,
-         {on_diagnostics({diag::err_typecheck_incompatible_address_space,
-                          diag::err_typecheck_incompatible_nested_address_space,
-                          diag::err_typecheck_op_on_nonoverlapping_address_space_pointers},
-                         check),
-          on_diagnostics({diag::err_arg_with_address_space, diag::err_field_with_address_space,
-                          diag::err_return_value_with_address_space, diag::err_attribute_address_multiple_qualifiers},
-                         check_qualifier)});
+const Rule rule("address-space", {on_diagnostics({diag::err_typecheck_incompatible_address_space,
+                                                  diag::err_typecheck_incompatible_nested_address_space,
+                                                  diag::err_typecheck_op_on_nonoverlapping_address_space_pointers},
+                                                 check),
+                                  on_diagnostics({diag::err_arg_with_address_space, diag::err_field_with_address_space,
+                                                  diag::err_return_value_with_address_space,
+                                                  diag::err_attribute_address_multiple_qualifiers},
+                                                 check_qualifier)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::address_space_rule

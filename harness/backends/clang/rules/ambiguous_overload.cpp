@@ -1,10 +1,10 @@
-#include "analyzer/doubles.hpp"
-#include "analyzer/errors/clang_errors.hpp"
-#include "analyzer/errors/root_errors.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
+#include "backends/clang/features/doubles.hpp"
 
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::ambiguous_overload_rule {
 namespace {
 
 using namespace clang;
@@ -60,8 +60,7 @@ void check_errors(Lint& lint) {
             "cast the arguments to one type that the function takes";
 }
 
-const Rule rule("ambiguous-overload", Severity::error,
-                {on(check_scalar_argument), on(check_integers_only), at_end(check_errors)});
+const Rule rule("ambiguous-overload", {on(check_scalar_argument), on(check_integers_only), at_end(check_errors)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::ambiguous_overload_rule

@@ -1,9 +1,9 @@
-#include "analyzer/rule.hpp"
+#include "backends/clang/rule.hpp"
 
 #include <clang/AST/Attr.h>
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::bare_inline_rule {
 namespace {
 
 using namespace clang;
@@ -31,7 +31,7 @@ void check(Lint& lint, const FunctionDecl& function) {
         lint.note(finding, function.getBeginLoc(), "the definition starts here");
 }
 
-const Rule rule("bare-inline", Severity::warning, {on(check)});
+const Rule rule("bare-inline", {on(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::bare_inline_rule

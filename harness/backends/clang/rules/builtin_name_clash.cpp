@@ -1,13 +1,13 @@
-#include "analyzer/builtin_names.hpp"
-#include "analyzer/errors/clang_errors.hpp"
-#include "analyzer/errors/root_errors.hpp"
-#include "analyzer/written_text.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
+#include "backends/clang/features/builtin_names.hpp"
+#include "backends/clang/written_text.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::builtin_name_clash_rule {
 namespace {
 
 using namespace clang;
@@ -91,7 +91,7 @@ bool check_macro(Lint& lint, const ClangDiagnostic& warning) {
     return true;
 }
 
-const Rule rule("builtin-name-clash", Severity::error,
+const Rule rule("builtin-name-clash",
                 {on(check_declaration),
                  on_diagnostics({diag::err_redefinition, diag::err_redefinition_different_kind,
                                  diag::err_conflicting_types, diag::err_redefinition_different_typedef,
@@ -103,4 +103,4 @@ const Rule rule("builtin-name-clash", Severity::error,
                  on_diagnostics({diag::ext_pp_macro_redef}, check_macro)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::builtin_name_clash_rule

@@ -1,8 +1,8 @@
-#include "analyzer/rule.hpp"
+#include "backends/clang/rule.hpp"
 
 #include <clang/Basic/SourceManager.h>
 
-namespace clport {
+namespace clport::byte_order_mark_rule {
 namespace {
 
 using namespace clang;
@@ -27,7 +27,7 @@ void check(Lint& lint) {
     }
 }
 
-const Rule rule("byte-order-mark", Severity::warning, {at_end(check)});
+const Rule rule("byte-order-mark", {at_end(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::byte_order_mark_rule

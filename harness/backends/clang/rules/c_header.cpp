@@ -1,10 +1,10 @@
-#include "analyzer/errors/clang_errors.hpp"
-#include "analyzer/errors/root_errors.hpp"
-#include "analyzer/written_text.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
+#include "backends/clang/written_text.hpp"
 
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::c_header_rule {
 namespace {
 
 using namespace clang;
@@ -24,7 +24,7 @@ bool check_missing(Lint& lint, const ClangDiagnostic& error) {
     return true;
 }
 
-const Rule rule("c-header", Severity::error, {on_diagnostics({diag::err_pp_file_not_found}, check_missing)});
+const Rule rule("c-header", {on_diagnostics({diag::err_pp_file_not_found}, check_missing)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::c_header_rule

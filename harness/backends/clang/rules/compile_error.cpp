@@ -1,7 +1,7 @@
-#include "analyzer/errors/clang_errors.hpp"
-#include "analyzer/errors/root_errors.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
 
-namespace clport {
+namespace clport::compile_error_rule {
 namespace {
 
 using namespace clang;
@@ -18,7 +18,7 @@ void check(Lint& lint) {
     }
 }
 
-const Rule rule("compile-error", Severity::error, {at_end(check)});
+const Rule rule("compile-error", {at_end(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::compile_error_rule

@@ -1,8 +1,8 @@
-#include "analyzer/rule.hpp"
+#include "backends/clang/rule.hpp"
 
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::constant_arguments_rule {
 namespace {
 
 using namespace clang;
@@ -27,7 +27,7 @@ void check(Lint& lint, const FunctionDecl& kernel) {
         lint.note(finding, constants[index]->getLocation(), "this one is over the limit");
 }
 
-const Rule rule("constant-arguments", Severity::error, {on(check)});
+const Rule rule("constant-arguments", {on(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::constant_arguments_rule

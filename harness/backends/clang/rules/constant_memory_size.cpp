@@ -1,7 +1,7 @@
-#include "analyzer/call_graph.hpp"
-#include "analyzer/limits.hpp"
+#include "backends/clang/call_graph.hpp"
+#include "backends/clang/limits.hpp"
 
-namespace clport {
+namespace clport::constant_memory_size_rule {
 namespace {
 
 using namespace clang;
@@ -13,7 +13,7 @@ void check(Lint& lint, const FunctionDecl& kernel) {
             {&Target::max_constant_buffer_size, "constant data", "pass large tables as __global const buffers"});
 }
 
-const Rule rule("constant-memory-size", Severity::error, {on(check)});
+const Rule rule("constant-memory-size", {on(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::constant_memory_size_rule

@@ -1,11 +1,12 @@
-#include "analyzer/flow/trial/races.hpp"
+#include "backends/clang/flow/trial/races.hpp"
 
 #include <fmt/format.h>
 
-namespace clport::flow {
+namespace clport::data_race_rule {
 namespace {
 
 using namespace clang;
+using namespace flow;
 
 std::string_view verb(const Touch& touch) {
     return touch.kind == Touch::Kind::read ? "reads" : touch.kind == Touch::Kind::write ? "writes" : "updates";
@@ -103,7 +104,7 @@ void check(Lint& lint, const SoundFunction& sound) {
     }
 }
 
-const Rule rule("data-race", Severity::error, {on(check)});
+const Rule rule("data-race", {on(check)});
 
 } // namespace
-} // namespace clport::flow
+} // namespace clport::data_race_rule

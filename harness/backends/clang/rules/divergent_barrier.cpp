@@ -1,11 +1,12 @@
-#include "analyzer/flow/uniformity.hpp"
+#include "backends/clang/flow/uniformity.hpp"
 
 #include <fmt/format.h>
 
-namespace clport::flow {
+namespace clport::divergent_barrier_rule {
 namespace {
 
 using namespace clang;
+using namespace flow;
 
 /// A macro that only spells a barrier is not at fault, so the finding goes to its use unless it holds the condition
 /// too.
@@ -70,7 +71,7 @@ void check(Lint& lint, const SoundFunction& sound) {
     }
 }
 
-const Rule rule("divergent-barrier", Severity::error, {on(check)});
+const Rule rule("divergent-barrier", {on(check)});
 
 } // namespace
-} // namespace clport::flow
+} // namespace clport::divergent_barrier_rule

@@ -1,4 +1,4 @@
-#include "analyzer/doubles.hpp"
+#include "backends/clang/features/doubles.hpp"
 
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
@@ -7,7 +7,7 @@
 
 #include <set>
 
-namespace clport {
+namespace clport::double_literal_rule {
 namespace {
 
 using namespace clang;
@@ -106,9 +106,8 @@ void check(Lint& lint) {
     }
 }
 
-const Rule rule("double-literal", Severity::error,
-                {on(sort_literal), on_diagnostics({diag::warn_double_const_requires_fp64}, keep),
-                 at_end(protect_pasted_values), at_end(check)});
+const Rule rule("double-literal", {on(sort_literal), on_diagnostics({diag::warn_double_const_requires_fp64}, keep),
+                                   at_end(protect_pasted_values), at_end(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::double_literal_rule

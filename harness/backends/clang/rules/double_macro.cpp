@@ -1,9 +1,9 @@
-#include "analyzer/dialect.hpp"
-#include "analyzer/doubles.hpp"
+#include "backends/clang/features/doubles.hpp"
+#include "backends/clang/parsing/dialect.hpp"
 
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::double_macro_rule {
 namespace {
 
 using namespace clang;
@@ -44,7 +44,7 @@ void check(Lint& lint) {
     }
 }
 
-const Rule rule("double-macro", Severity::error, {on(keep), at_end(check)});
+const Rule rule("double-macro", {on(keep), at_end(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::double_macro_rule

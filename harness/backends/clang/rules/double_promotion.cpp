@@ -1,8 +1,8 @@
-#include "analyzer/doubles.hpp"
+#include "backends/clang/features/doubles.hpp"
 
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::double_promotion_rule {
 namespace {
 
 using namespace clang;
@@ -38,7 +38,7 @@ void check(Lint& lint, const FloatingLiteral& literal) {
         .hint = "write a float constant";
 }
 
-const Rule rule("double-promotion", Severity::advice, {on(check)});
+const Rule rule("double-promotion", {on(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::double_promotion_rule

@@ -1,8 +1,8 @@
-#include "analyzer/errors/clang_errors.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
 
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::double_with_float_vector_rule {
 namespace {
 
 using namespace clang;
@@ -21,8 +21,8 @@ bool check(Lint& lint, const ClangDiagnostic& error) {
     return true;
 }
 
-const Rule rule("double-with-float-vector", Severity::error,
+const Rule rule("double-with-float-vector",
                 {on_diagnostics({diag::err_opencl_scalar_type_rank_greater_than_vector_type}, check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::double_with_float_vector_rule

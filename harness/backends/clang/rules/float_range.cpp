@@ -1,10 +1,10 @@
-#include "analyzer/doubles.hpp"
-#include "analyzer/origins.hpp"
+#include "backends/clang/features/doubles.hpp"
+#include "backends/clang/origins.hpp"
 
 #include <clang/Basic/DiagnosticSema.h>
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::float_range_rule {
 namespace {
 
 using namespace clang;
@@ -55,9 +55,8 @@ void check_subnormal(Lint& lint, const FloatingLiteral& literal) {
     finding.hint = "write FLT_MIN or more";
 }
 
-const Rule rule("float-range", Severity::error,
-                {on_diagnostics({diag::warn_float_overflow, diag::warn_float_underflow}, check_literal),
-                 on(check_narrowing), on(check_subnormal)});
+const Rule rule("float-range", {on_diagnostics({diag::warn_float_overflow, diag::warn_float_underflow}, check_literal),
+                                on(check_narrowing), on(check_subnormal)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::float_range_rule

@@ -1,10 +1,10 @@
-#include "analyzer/origins.hpp"
+#include "backends/clang/origins.hpp"
 
 #include <fmt/format.h>
 
 #include <bit>
 
-namespace clport {
+namespace clport::float_to_int_range_rule {
 namespace {
 
 using namespace clang;
@@ -95,7 +95,7 @@ void check_call(Lint& lint, const CallExpr& call) {
         check_conversion(lint, call, *call.getArg(0));
 }
 
-const Rule rule("float-to-int-range", Severity::error, {on(check_cast), on(check_call)});
+const Rule rule("float-to-int-range", {on(check_cast), on(check_call)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::float_to_int_range_rule

@@ -1,9 +1,9 @@
-#include "analyzer/errors/clang_errors.hpp"
-#include "analyzer/written_text.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
+#include "backends/clang/written_text.hpp"
 
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::image_qualifier_rule {
 namespace {
 
 using namespace clang;
@@ -52,7 +52,7 @@ bool check_access(Lint& lint, const ClangDiagnostic& error) {
 }
 
 const Rule
-    rule("image-qualifier", Severity::error,
+    rule("image-qualifier",
          {on(check_parameter), on_diagnostics({diag::err_ovl_no_viable_function_in_call}, check_call),
           on_diagnostics({diag::err_opencl_type_can_only_be_used_as_function_parameter,
                           diag::err_opencl_pointer_to_type, diag::err_opencl_invalid_type_array,
@@ -62,4 +62,4 @@ const Rule
                          check_access)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::image_qualifier_rule

@@ -1,6 +1,6 @@
-#include "analyzer/errors/clang_errors.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
 
-namespace clport {
+namespace clport::inline_assembly_rule {
 namespace {
 
 using namespace clang;
@@ -21,11 +21,10 @@ bool check_error(Lint& lint, const ClangDiagnostic& error) {
     return true;
 }
 
-const Rule rule("inline-assembly", Severity::error,
-                {on(check_statement),
-                 on_diagnostics({diag::err_asm_unknown_register_name, diag::err_asm_invalid_input_constraint,
-                                 diag::err_asm_invalid_output_constraint},
-                                check_error)});
+const Rule rule("inline-assembly", {on(check_statement), on_diagnostics({diag::err_asm_unknown_register_name,
+                                                                         diag::err_asm_invalid_input_constraint,
+                                                                         diag::err_asm_invalid_output_constraint},
+                                                                        check_error)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::inline_assembly_rule

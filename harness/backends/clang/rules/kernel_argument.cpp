@@ -1,6 +1,6 @@
-#include "analyzer/errors/clang_errors.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
 
-namespace clport {
+namespace clport::kernel_argument_rule {
 namespace {
 
 using namespace clang;
@@ -28,11 +28,11 @@ void check_half(Lint& lint, const ParmVarDecl& parameter) {
     finding.hint = "pass a float, and convert it in the kernel";
 }
 
-const Rule rule("kernel-argument", Severity::error,
+const Rule rule("kernel-argument",
                 {on_diagnostics({diag::err_bad_kernel_param_type, diag::err_record_with_pointers_kernel_param,
                                  diag::err_opencl_ptrptr_kernel_param, diag::err_kernel_arg_address_space},
                                 check_error),
                  on(check_half)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::kernel_argument_rule

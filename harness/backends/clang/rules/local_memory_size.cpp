@@ -1,7 +1,7 @@
-#include "analyzer/call_graph.hpp"
-#include "analyzer/limits.hpp"
+#include "backends/clang/call_graph.hpp"
+#include "backends/clang/limits.hpp"
 
-namespace clport {
+namespace clport::local_memory_size_rule {
 namespace {
 
 using namespace clang;
@@ -13,7 +13,7 @@ void check(Lint& lint, const FunctionDecl& kernel) {
             {&Target::local_mem_size, "local memory", "use smaller tiles, or choose their size by -D for each device"});
 }
 
-const Rule rule("local-memory-size", Severity::error, {on(check)});
+const Rule rule("local-memory-size", {on(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::local_memory_size_rule

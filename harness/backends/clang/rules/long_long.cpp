@@ -1,8 +1,8 @@
-#include "analyzer/rule.hpp"
+#include "backends/clang/rule.hpp"
 
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::long_long_rule {
 namespace {
 
 using namespace clang;
@@ -43,7 +43,7 @@ void check_floating(Lint& lint, const FloatingLiteral& literal) {
             .hint = "write f in place of the L";
 }
 
-const Rule rule("long-long", Severity::error, {on(check_type), on(check_integer), on(check_floating)});
+const Rule rule("long-long", {on(check_type), on(check_integer), on(check_floating)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::long_long_rule

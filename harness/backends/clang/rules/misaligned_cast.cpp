@@ -1,12 +1,13 @@
-#include "analyzer/flow/alignment.hpp"
-#include "analyzer/flow/call_chains.hpp"
+#include "backends/clang/flow/alignment.hpp"
+#include "backends/clang/flow/call_chains.hpp"
 
 #include <fmt/format.h>
 
-namespace clport::flow {
+namespace clport::misaligned_cast_rule {
 namespace {
 
 using namespace clang;
+using namespace flow;
 
 void report(Lint& lint, const CastExpr& cast, const Address& address, CallChain chain) {
     const QualType pointee = cast.getType()->getPointeeType();
@@ -61,7 +62,7 @@ void check(Lint& lint) {
     }
 }
 
-const Rule rule("misaligned-cast", Severity::warning, {at_end(check)});
+const Rule rule("misaligned-cast", {at_end(check)});
 
 } // namespace
-} // namespace clport::flow
+} // namespace clport::misaligned_cast_rule

@@ -1,9 +1,9 @@
-#include "analyzer/errors/clang_errors.hpp"
-#include "analyzer/errors/root_errors.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
 
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::missing_pragma_rule {
 namespace {
 
 using namespace clang;
@@ -35,9 +35,8 @@ bool check_double(Lint& lint, const ClangDiagnostic& warning) {
     return lint.has_version(120) || report(lint, warning, "double", "cl_khr_fp64");
 }
 
-const Rule rule("missing-pragma", Severity::error,
-                {on_diagnostics(half_errors(), check_half),
-                 on_diagnostics({diag::ext_opencl_double_without_pragma}, check_double)});
+const Rule rule("missing-pragma", {on_diagnostics(half_errors(), check_half),
+                                   on_diagnostics({diag::ext_opencl_double_without_pragma}, check_double)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::missing_pragma_rule

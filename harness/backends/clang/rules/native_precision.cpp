@@ -1,8 +1,8 @@
-#include "analyzer/rule.hpp"
+#include "backends/clang/rule.hpp"
 
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::native_precision_rule {
 namespace {
 
 using namespace clang;
@@ -17,7 +17,7 @@ void check(Lint& lint, const CallExpr& call) {
                     exact == "divide" || exact == "recip" ? "a division" : exact);
 }
 
-const Rule rule("native-precision", Severity::advice, {on(check)});
+const Rule rule("native-precision", {on(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::native_precision_rule

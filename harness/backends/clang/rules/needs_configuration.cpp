@@ -1,10 +1,10 @@
-#include "analyzer/errors/root_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
 
 #include <fmt/format.h>
 
 #include <span>
 
-namespace clport {
+namespace clport::needs_configuration_rule {
 namespace {
 
 using namespace clang;
@@ -92,7 +92,7 @@ void check(Lint& lint) {
     }
 }
 
-const Rule rule("needs-configuration", Severity::error, {at_end(check)});
+const Rule rule("needs-configuration", {at_end(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::needs_configuration_rule

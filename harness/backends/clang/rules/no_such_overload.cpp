@@ -1,11 +1,11 @@
-#include "analyzer/doubles.hpp"
-#include "analyzer/errors/clang_errors.hpp"
-#include "analyzer/errors/root_errors.hpp"
-#include "analyzer/feature_uses.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
+#include "backends/clang/features/doubles.hpp"
+#include "backends/clang/features/feature_uses.hpp"
 
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::no_such_overload_rule {
 namespace {
 
 using namespace clang;
@@ -44,7 +44,7 @@ void check_errors(Lint& lint) {
         lint.report(root.location, "there is no overload " + call_in_types(lint, *root.error)).hint = hint;
 }
 
-const Rule rule("no-such-overload", Severity::error, {on(check_narrowed), on(check_pointer), at_end(check_errors)});
+const Rule rule("no-such-overload", {on(check_narrowed), on(check_pointer), at_end(check_errors)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::no_such_overload_rule

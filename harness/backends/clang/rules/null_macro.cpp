@@ -1,6 +1,6 @@
-#include "analyzer/rule.hpp"
+#include "backends/clang/rule.hpp"
 
-namespace clport {
+namespace clport::null_macro_rule {
 namespace {
 
 using namespace clang;
@@ -14,7 +14,7 @@ void check(Lint& lint, const DeclRefExpr& reference) {
             .hint = "write 0, or define it under #ifndef NULL";
 }
 
-const Rule rule("null-macro", Severity::warning, {on(check)});
+const Rule rule("null-macro", {on(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::null_macro_rule

@@ -1,13 +1,14 @@
-#include "analyzer/flow/call_chains.hpp"
+#include "backends/clang/flow/call_chains.hpp"
 
 #include <fmt/format.h>
 
 #include <map>
 
-namespace clport::flow {
+namespace clport::out_of_bounds_rule {
 namespace {
 
 using namespace clang;
+using namespace flow;
 
 /// An offset outside `0 .. last` that certainly occurs.
 std::optional<std::int64_t> outlier(const Linear& offset, std::int64_t last) {
@@ -151,7 +152,7 @@ void check(Lint& lint) {
     }
 }
 
-const Rule rule("out-of-bounds", Severity::error, {at_end(check)});
+const Rule rule("out-of-bounds", {at_end(check)});
 
 } // namespace
-} // namespace clport::flow
+} // namespace clport::out_of_bounds_rule

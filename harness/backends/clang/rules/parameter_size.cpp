@@ -1,6 +1,6 @@
-#include "analyzer/limits.hpp"
+#include "backends/clang/limits.hpp"
 
-namespace clport {
+namespace clport::parameter_size_rule {
 namespace {
 
 using namespace clang;
@@ -11,7 +11,7 @@ void check(Lint& lint, const FunctionDecl& kernel) {
                          {&Target::max_parameter_size, "arguments", "pass large structs in a buffer"});
 }
 
-const Rule rule("parameter-size", Severity::error, {on(check)});
+const Rule rule("parameter-size", {on(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::parameter_size_rule

@@ -1,9 +1,9 @@
-#include "analyzer/call_graph.hpp"
+#include "backends/clang/call_graph.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/DenseSet.h>
 
-namespace clport {
+namespace clport::recursion_rule {
 namespace {
 
 using namespace clang;
@@ -59,7 +59,7 @@ void check(Lint& lint, const CallExpr& call) {
         visit(lint, lint.shared<Search>(), *lint.function());
 }
 
-const Rule rule("recursion", Severity::error, {on(check)});
+const Rule rule("recursion", {on(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::recursion_rule

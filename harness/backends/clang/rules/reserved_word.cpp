@@ -1,10 +1,10 @@
-#include "analyzer/errors/root_errors.hpp"
-#include "analyzer/written_text.hpp"
+#include "backends/clang/errors/root_errors.hpp"
+#include "backends/clang/written_text.hpp"
 
 #include <fmt/format.h>
 #include <llvm/Support/Regex.h>
 
-namespace clport {
+namespace clport::reserved_word_rule {
 namespace {
 
 using namespace clang;
@@ -54,7 +54,7 @@ void check_errors(Lint& lint) {
         report_keyword(lint, root.location, root.name);
 }
 
-const Rule rule("reserved-word", Severity::error, {on(check_name), at_end(check_errors)});
+const Rule rule("reserved-word", {on(check_name), at_end(check_errors)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::reserved_word_rule

@@ -1,9 +1,9 @@
-#include "analyzer/errors/clang_errors.hpp"
-#include "analyzer/origins.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
+#include "backends/clang/origins.hpp"
 
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::sampler_misuse_rule {
 namespace {
 
 using namespace clang;
@@ -56,11 +56,11 @@ bool check_error(Lint& lint, const ClangDiagnostic& error) {
                             "write __constant sampler_t NAME = FLAGS at program scope, or pass it to the kernel");
 }
 
-const Rule rule("sampler-misuse", Severity::error,
+const Rule rule("sampler-misuse",
                 {on(check_read),
                  on_diagnostics({diag::err_opencl_nonconst_global_sampler, diag::err_wrong_sampler_addressspace,
                                  diag::err_sampler_argument_required, diag::err_sampler_initializer_not_integer},
                                 check_error)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::sampler_misuse_rule

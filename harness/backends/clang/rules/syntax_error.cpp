@@ -1,7 +1,7 @@
-#include "analyzer/errors/clang_errors.hpp"
-#include "analyzer/errors/root_errors.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
 
-namespace clport {
+namespace clport::syntax_error_rule {
 namespace {
 
 using namespace clang;
@@ -11,7 +11,7 @@ void check(Lint& lint) {
         report_as_worded(lint, *root.error, "");
 }
 
-const Rule rule("syntax-error", Severity::error, {at_end(check)});
+const Rule rule("syntax-error", {at_end(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::syntax_error_rule

@@ -1,5 +1,5 @@
-#include "analyzer/flow/alignment.hpp"
-#include "analyzer/flow/call_chains.hpp"
+#include "backends/clang/flow/alignment.hpp"
+#include "backends/clang/flow/call_chains.hpp"
 
 #include <clang/AST/Attr.h>
 #include <fmt/format.h>
@@ -7,10 +7,11 @@
 #include <map>
 #include <set>
 
-namespace clport::flow {
+namespace clport::type_punning_rule {
 namespace {
 
 using namespace clang;
+using namespace flow;
 
 QualType element_of(QualType type, const ASTContext& ast) {
     type = scalar_of(ast.getBaseElementType(type));
@@ -148,7 +149,7 @@ private:
     std::set<const CastExpr*> reported_;
 };
 
-const Rule rule("type-punning", Severity::warning, {at_end([](Lint& lint) { Punning(lint).check(); })});
+const Rule rule("type-punning", {at_end([](Lint& lint) { Punning(lint).check(); })});
 
 } // namespace
-} // namespace clport::flow
+} // namespace clport::type_punning_rule

@@ -1,8 +1,8 @@
-#include "analyzer/errors/root_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
 
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::undeclared_name_rule {
 namespace {
 
 using namespace clang;
@@ -28,7 +28,7 @@ void check(Lint& lint) {
     }
 }
 
-const Rule rule("undeclared-name", Severity::error, {at_end(check)});
+const Rule rule("undeclared-name", {at_end(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::undeclared_name_rule

@@ -1,11 +1,11 @@
-#include "analyzer/doubles.hpp"
-#include "analyzer/errors/root_errors.hpp"
-#include "analyzer/feature_uses.hpp"
+#include "backends/clang/errors/root_errors.hpp"
+#include "backends/clang/features/doubles.hpp"
+#include "backends/clang/features/feature_uses.hpp"
 
 #include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::unguarded_feature_rule {
 namespace {
 
 using namespace clang;
@@ -119,7 +119,7 @@ std::vector<Hook> hooks() {
     return all;
 }
 
-const Rule rule("unguarded-feature", Severity::error, hooks());
+const Rule rule("unguarded-feature", hooks());
 
 } // namespace
-} // namespace clport
+} // namespace clport::unguarded_feature_rule

@@ -1,12 +1,13 @@
-#include "analyzer/flow/first_reads.hpp"
+#include "backends/clang/flow/first_reads.hpp"
 
 #include <clang/Analysis/Analyses/UninitializedValues.h>
 #include <fmt/format.h>
 
-namespace clport::flow {
+namespace clport::uninitialised_rule {
 namespace {
 
 using namespace clang;
+using namespace flow;
 
 void report(Lint& lint, const FirstRead& found) {
     const std::string_view name = name_of(*found.variable);
@@ -100,7 +101,7 @@ void check(Lint& lint) {
     }
 }
 
-const Rule rule("uninitialised", Severity::error, {at_end(check)});
+const Rule rule("uninitialised", {at_end(check)});
 
 } // namespace
-} // namespace clport::flow
+} // namespace clport::uninitialised_rule

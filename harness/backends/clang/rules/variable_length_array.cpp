@@ -1,8 +1,8 @@
-#include "analyzer/errors/clang_errors.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
 
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::variable_length_array_rule {
 namespace {
 
 using namespace clang;
@@ -34,11 +34,10 @@ bool check_error(Lint& lint, const ClangDiagnostic& error) {
     return report_as_worded(lint, error, hint);
 }
 
-const Rule rule("variable-length-array", Severity::error,
-                {on(check_size), on(check_member),
-                 on_diagnostics({diag::err_opencl_vla, diag::err_vla_decl_in_file_scope,
-                                 diag::err_typecheck_field_variable_size},
-                                check_error)});
+const Rule rule("variable-length-array", {on(check_size), on(check_member),
+                                          on_diagnostics({diag::err_opencl_vla, diag::err_vla_decl_in_file_scope,
+                                                          diag::err_typecheck_field_variable_size},
+                                                         check_error)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::variable_length_array_rule

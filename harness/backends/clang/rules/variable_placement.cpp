@@ -1,9 +1,9 @@
-#include "analyzer/call_graph.hpp"
-#include "analyzer/errors/clang_errors.hpp"
+#include "backends/clang/call_graph.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
 
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::variable_placement_rule {
 namespace {
 
 using namespace clang;
@@ -51,7 +51,7 @@ void check_called_kernel(Lint& lint, const CallExpr& call) {
         lint.note(finding, variable->getLocation(), "declared here");
 }
 
-const Rule rule("variable-placement", Severity::error,
+const Rule rule("variable-placement",
                 {on_diagnostics({diag::err_opencl_global_invalid_addr_space, diag::err_opencl_constant_no_init,
                                  diag::err_static_function_scope},
                                 check_program_scope),
@@ -61,4 +61,4 @@ const Rule rule("variable-placement", Severity::error,
                  on(check_initialiser), on(check_called_kernel)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::variable_placement_rule

@@ -1,8 +1,8 @@
-#include "analyzer/rule.hpp"
+#include "backends/clang/rule.hpp"
 
 #include <clang/Basic/DiagnosticLex.h>
 
-namespace clport {
+namespace clport::variadic_macro_rule {
 namespace {
 
 using namespace clang;
@@ -16,8 +16,8 @@ bool check(Lint& lint, const ClangDiagnostic& warning) {
     return true;
 }
 
-const Rule rule("variadic-macro", Severity::error,
+const Rule rule("variadic-macro",
                 {on_diagnostics({diag::ext_pp_opencl_variadic_macros, diag::ext_named_variadic_macro}, check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::variadic_macro_rule

@@ -1,6 +1,6 @@
-#include "analyzer/errors/clang_errors.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
 
-namespace clport {
+namespace clport::vector_conversion_rule {
 namespace {
 
 using namespace clang;
@@ -18,7 +18,7 @@ bool check(Lint& lint, const ClangDiagnostic& error) {
 }
 
 const Rule
-    rule("vector-conversion", Severity::error,
+    rule("vector-conversion",
          {on_diagnostics({diag::err_opencl_implicit_vector_conversion, diag::err_invalid_conversion_between_ext_vectors,
                           diag::err_typecheck_vector_not_convertable, diag::err_typecheck_convert_incompatible,
                           diag::err_opencl_scalar_type_rank_greater_than_vector_type,
@@ -27,4 +27,4 @@ const Rule
                          check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::vector_conversion_rule

@@ -1,10 +1,10 @@
-#include "analyzer/errors/clang_errors.hpp"
-#include "analyzer/errors/root_errors.hpp"
-#include "analyzer/written_text.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
+#include "backends/clang/written_text.hpp"
 
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::vector_initialiser_rule {
 namespace {
 
 using namespace clang;
@@ -36,7 +36,7 @@ bool check_constructor(Lint& lint, const ClangDiagnostic& error) {
     return true;
 }
 
-const Rule rule("vector-initialiser", Severity::error,
+const Rule rule("vector-initialiser",
                 {on(check_comma),
                  on_diagnostics({diag::err_vector_incorrect_num_initializers, diag::err_excess_initializers,
                                  diag::err_incorrect_number_of_vector_initializers},
@@ -44,4 +44,4 @@ const Rule rule("vector-initialiser", Severity::error,
                  on_diagnostics({diag::err_unexpected_typedef}, check_constructor)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::vector_initialiser_rule

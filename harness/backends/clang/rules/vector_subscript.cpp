@@ -1,9 +1,9 @@
-#include "analyzer/rule.hpp"
+#include "backends/clang/rule.hpp"
 
 #include <clang/Basic/DiagnosticSema.h>
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::vector_subscript_rule {
 namespace {
 
 using namespace clang;
@@ -26,8 +26,8 @@ bool check_colour(Lint& lint, const ClangDiagnostic& warning) {
     return true;
 }
 
-const Rule rule("vector-subscript", Severity::error,
+const Rule rule("vector-subscript",
                 {on(check_subscript), on_diagnostics({diag::ext_opencl_ext_vector_type_rgba_selector}, check_colour)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::vector_subscript_rule

@@ -1,13 +1,13 @@
-#include "analyzer/builtin_names.hpp"
-#include "analyzer/errors/clang_errors.hpp"
-#include "analyzer/errors/root_errors.hpp"
-#include "analyzer/feature_uses.hpp"
-#include "analyzer/written_text.hpp"
+#include "backends/clang/errors/clang_errors.hpp"
+#include "backends/clang/errors/root_errors.hpp"
+#include "backends/clang/features/builtin_names.hpp"
+#include "backends/clang/features/feature_uses.hpp"
+#include "backends/clang/written_text.hpp"
 
 #include <clang/AST/Attr.h>
 #include <fmt/format.h>
 
-namespace clport {
+namespace clport::vendor_builtin_rule {
 namespace {
 
 using namespace clang;
@@ -154,11 +154,10 @@ void check_clang_builtin(Lint& lint, const CallExpr& call) {
     finding.hint = "write OpenCL C's own function, or guard it with #ifdef __clang__";
 }
 
-const Rule rule("vendor-builtin", Severity::error,
-                {on_diagnostics(undeclared_name_errors(), check_name),
-                 on_diagnostics({diag::warn_builtin_unknown}, check_name),
-                 on_diagnostics({diag::warn_unknown_attribute_ignored}, check_unknown_attribute), on(check_kernel),
-                 on(check_clang_builtin)});
+const Rule rule("vendor-builtin", {on_diagnostics(undeclared_name_errors(), check_name),
+                                   on_diagnostics({diag::warn_builtin_unknown}, check_name),
+                                   on_diagnostics({diag::warn_unknown_attribute_ignored}, check_unknown_attribute),
+                                   on(check_kernel), on(check_clang_builtin)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::vendor_builtin_rule

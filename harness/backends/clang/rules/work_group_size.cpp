@@ -1,10 +1,10 @@
-#include "analyzer/rule.hpp"
+#include "backends/clang/rule.hpp"
 
 #include <clang/AST/Attr.h>
 #include <fmt/format.h>
 #include <llvm/Support/MathExtras.h>
 
-namespace clport {
+namespace clport::work_group_size_rule {
 namespace {
 
 using namespace clang;
@@ -25,7 +25,7 @@ void check(Lint& lint, const FunctionDecl& kernel) {
         lint.note(finding, kernel.getLocation(), fmt::format("{} cannot be launched", name_of(kernel)));
 }
 
-const Rule rule("work-group-size", Severity::error, {on(check)});
+const Rule rule("work-group-size", {on(check)});
 
 } // namespace
-} // namespace clport
+} // namespace clport::work_group_size_rule

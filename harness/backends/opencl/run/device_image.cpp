@@ -1,4 +1,4 @@
-#include "device/run/device_memory.hpp"
+#include "backends/opencl/run/device_memory.hpp"
 
 #include <fmt/format.h>
 

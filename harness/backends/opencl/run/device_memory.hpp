@@ -1,8 +1,8 @@
 #pragma once
 
-#include "device/run/guards.hpp"
-#include "device/run/session.hpp"
-#include "device/run/stopwatch.hpp"
+#include "backends/opencl/run/guards.hpp"
+#include "backends/opencl/run/session.hpp"
+#include "backends/opencl/run/stopwatch.hpp"
 
 namespace clport {
 

@@ -3,9 +3,8 @@
 // Two ways to catch a kernel that leaves its buffer. Canaries are known bytes on both sides, and show a write on any
 // device. Guard pages show reads and distant writes too, where the device works in the host's memory.
 
-#include "workers/run_script.hpp"
-
-#include <csignal>
+#include "platform/guard_pages.hpp"
+#include "protocol/device_script.hpp"
 
 namespace clport {
 
@@ -24,9 +23,6 @@ struct Canaries {
 class GuardedMemory {
 public:
     GuardedMemory(std::size_t buffer, std::size_t size, std::size_t alignment);
-    ~GuardedMemory();
-    GuardedMemory(const GuardedMemory&) = delete;
-    GuardedMemory& operator=(const GuardedMemory&) = delete;
 
     Bytes bytes() const { return bytes_; }
     std::optional<std::int64_t> damage() const { return canaries_.damage(buffer_, bytes_.size()); }
@@ -35,7 +31,7 @@ public:
 
 private:
     std::size_t buffer_;
-    Bytes mapping_;
+    GuardedPages pages_;
     Bytes bytes_;
     Canaries canaries_;
 };
@@ -50,11 +46,11 @@ public:
     GuardTrap& operator=(const GuardTrap&) = delete;
 
 private:
-    static void on_fault(int signal, siginfo_t* info, void* context);
+    bool leave_words(const AccessFault& fault) const;
 
     std::vector<const GuardedMemory*> memories_;
     LastWords& words_;
-    struct sigaction previous_ {};
+    FaultTrap trap_;
 };
 
 } // namespace clport

@@ -1,4 +1,4 @@
-#include "device/run/launcher.hpp"
+#include "backends/opencl/run/launcher.hpp"
 
 #include <fmt/format.h>
 

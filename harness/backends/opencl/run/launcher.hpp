@@ -1,8 +1,8 @@
 #pragma once
 
-#include "device/run/session.hpp"
-#include "device/run/stopwatch.hpp"
-#include "workers/shared_memory.hpp"
+#include "backends/opencl/run/session.hpp"
+#include "backends/opencl/run/stopwatch.hpp"
+#include "platform/shared_memory.hpp"
 
 namespace clport {
 

@@ -1,9 +1,9 @@
-#include "device/run/run.hpp"
+#include "backends/opencl/run/run.hpp"
 
-#include "device/run/device_memory.hpp"
-#include "device/run/launcher.hpp"
+#include "backends/opencl/run/device_memory.hpp"
+#include "backends/opencl/run/launcher.hpp"
 #include "model/json.hpp"
-#include "support/installation.hpp"
+#include "platform/installation.hpp"
 
 #include <exception>
 #include <fstream>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/json_fwd.hpp"
-#include "support/descriptor.hpp"
+#include "platform/descriptor.hpp"
 
 #include <span>
 

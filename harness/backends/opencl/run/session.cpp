@@ -1,4 +1,4 @@
-#include "device/run/session.hpp"
+#include "backends/opencl/run/session.hpp"
 
 #include <fmt/format.h>
 

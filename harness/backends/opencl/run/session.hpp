@@ -1,7 +1,7 @@
 #pragma once
 
-#include "device/open_device.hpp"
-#include "model/device_script.hpp"
+#include "backends/opencl/open_device.hpp"
+#include "protocol/device_script.hpp"
 
 namespace clport {
 

@@ -1,4 +1,4 @@
-#include "device/run/stopwatch.hpp"
+#include "backends/opencl/run/stopwatch.hpp"
 
 #include <algorithm>
 

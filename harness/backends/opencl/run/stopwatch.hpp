@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/open_device.hpp"
+#include "backends/opencl/open_device.hpp"
 #include "model/run_report.hpp"
 
 #include <chrono>

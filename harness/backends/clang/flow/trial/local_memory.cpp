@@ -1,4 +1,4 @@
-#include "analyzer/flow/trial/local_memory.hpp"
+#include "backends/clang/flow/trial/local_memory.hpp"
 
 #include <bit>
 #include <numeric>

@@ -2,8 +2,8 @@
 
 // Remembers who touched each element of local memory since the last barrier, and so finds races.
 
-#include "analyzer/flow/functions.hpp"
-#include "analyzer/flow/trial/value.hpp"
+#include "backends/clang/flow/functions.hpp"
+#include "backends/clang/flow/trial/value.hpp"
 
 #include <unordered_set>
 

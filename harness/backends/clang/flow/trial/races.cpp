@@ -1,4 +1,4 @@
-#include "analyzer/flow/trial/races.hpp"
+#include "backends/clang/flow/trial/races.hpp"
 
 #include <clang/AST/Attr.h>
 

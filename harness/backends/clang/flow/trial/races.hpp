@@ -7,7 +7,7 @@
 // groups within one wavefront are free of it. A kernel that uses sub-groups must have a race with each usual size of
 // those.
 
-#include "analyzer/flow/trial/trial.hpp"
+#include "backends/clang/flow/trial/trial.hpp"
 
 namespace clport::flow {
 

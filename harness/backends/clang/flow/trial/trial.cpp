@@ -1,4 +1,4 @@
-#include "analyzer/flow/trial/trial.hpp"
+#include "backends/clang/flow/trial/trial.hpp"
 
 #include <utility>
 

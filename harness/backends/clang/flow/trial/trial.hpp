@@ -6,7 +6,7 @@
 // is computed from them are exact, integer arguments are made up, and data is unknown: a branch on it goes both ways.
 // Wherever a barrier may have been passed, it counts as passed.
 
-#include "analyzer/flow/trial/local_memory.hpp"
+#include "backends/clang/flow/trial/local_memory.hpp"
 
 #include <llvm/ADT/MapVector.h>
 

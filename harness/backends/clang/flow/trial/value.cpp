@@ -1,4 +1,4 @@
-#include "analyzer/flow/trial/value.hpp"
+#include "backends/clang/flow/trial/value.hpp"
 
 #include <clang/AST/ASTContext.h>
 

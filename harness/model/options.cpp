@@ -1,0 +1,26 @@
+#include "model/options.hpp"
+
+#include "model/json.hpp"
+
+namespace clport {
+
+std::string named_language(const Options& options) {
+    constexpr std::string_view prefix = "-cl-std=cl";
+    std::string version;
+    for (const std::string& flag : options.flags) {
+        if (lower(flag).starts_with(prefix))
+            version = flag.substr(prefix.size());
+    }
+    return version;
+}
+
+void append(Options& options, const Options& more) {
+    for (const std::string& folder : more.include)
+        add_once(options.include, folder);
+    append(options.macros, more.macros);
+    append(options.flags, more.flags);
+}
+
+CLPORT_DEFINE_JSON(Options, include, macros, flags)
+
+} // namespace clport

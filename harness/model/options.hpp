@@ -1,0 +1,26 @@
+#pragma once
+
+#include "model/json_fwd.hpp"
+#include "support/text.hpp"
+
+namespace clport {
+
+/// Build options, taken apart, because no quoting of -I or -D suits every driver.
+struct Options {
+    /// Absolute folders, in order.
+    Strings include;
+    /// "-DNAME", "-DNAME=VALUE" or "-UNAME", in order and unquoted.
+    Strings macros;
+    /// All others. They are the user's text: only an allow-list may reach Clang.
+    Strings flags;
+};
+
+/// The version that -cl-std names, such as "2.0"; empty if none does.
+std::string named_language(const Options& options);
+
+/// Adds `more` after `options`.
+void append(Options& options, const Options& more);
+
+CLPORT_DECLARE_JSON(Options);
+
+} // namespace clport

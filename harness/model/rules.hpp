@@ -1,0 +1,31 @@
+#pragma once
+
+#include "model/finding.hpp"
+#include "model/stage.hpp"
+#include "support/text.hpp"
+
+namespace clport {
+
+/// What is known of a rule. Its page, docs/rules/ID.md, is prose for people.
+struct RuleFacts {
+    std::string id;
+    /// A finding that rests on a guess may be less severe.
+    Severity severity = Severity::error;
+    /// The stages that can raise it, in order.
+    std::vector<Stage> stages;
+    std::string summary;
+    /// In the stage `run`, only a device that watches memory sees it.
+    bool needs_memory_watch = false;
+};
+
+/// Sorted by id.
+const std::vector<RuleFacts>& rule_table();
+const Strings& rule_ids();
+
+/// Null for an id that this release does not know, as results of a later one may hold.
+const RuleFacts* find_rule(std::string_view id);
+
+/// Throws InputError, with the nearest id, for an unknown one.
+const RuleFacts& rule_facts(std::string_view id);
+
+} // namespace clport
