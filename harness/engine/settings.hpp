@@ -26,6 +26,7 @@ struct Settings {
 
     std::string baseline;
     Severity fail_on = Severity::error;
+    bool fail_on_skip = false;
     bool advice = false;
 
     /// Timed runs of each case after a warm-up; 0 for one run alone.

@@ -129,6 +129,7 @@ struct Case {
     /// Added to the program's.
     Options options;
     Strings requirements;
+    std::vector<StatedText> stated_requirements;
 
     /// The matrix's values, each under its key.
     std::vector<Literal> point;

@@ -18,6 +18,8 @@ void to_json(Json& json, const Check& value) {
         json["variant"] = value.variant;
     if (!value.case_name.empty())
         json["case"] = value.case_name;
+    if (!value.gaps.empty())
+        json["gaps"] = value.gaps;
     if (!value.log.empty())
         json["log"] = value.log;
     if (!value.layouts.empty())
@@ -31,7 +33,7 @@ void to_json(Json& json, const Check& value) {
 }
 
 void from_json(const Json& json, Check& value) {
-    CLPORT_FOR_MEMBERS(CLPORT_READ_MEMBER, ALWAYS_PRESENT, variant, log, layouts, run, origins, command)
+    CLPORT_FOR_MEMBERS(CLPORT_READ_MEMBER, ALWAYS_PRESENT, variant, gaps, log, layouts, run, origins, command)
     read_member(json, "case", value.case_name);
 }
 

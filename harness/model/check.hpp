@@ -29,6 +29,13 @@ struct Check {
     std::string reason;
     /// It is skipped because a device that it needs besides its own is absent. The results list such reasons apart.
     bool lacks_device = false;
+    /// It is skipped because the project says so, by `requires` or `skip`. Not in JSON.
+    bool is_skipped_on_purpose = false;
+    /// What stopped a rule early or was left unexamined, each as a sentence.
+    std::vector<std::string> gaps;
+    /// Why it did not get as far as its comparison. If its findings are silenced it is a skip, never a pass. Not in
+    /// JSON.
+    std::string cut_short;
     double seconds = 0;
     std::vector<Finding> findings;
     /// What the driver or the worker printed.

@@ -44,6 +44,8 @@ struct Quirks {
     bool keeps_werror = false;
     /// On a CPU without AVX-512, PoCL warns about the ABI of valid calls such as sqrt(float16).
     bool warns_of_vector_abi = false;
+    /// PoCL 3 and older refuse an include folder that is quoted or holds a space.
+    bool refuses_quoted_includes = false;
     /// llvmpipe silently ends a work-item's loops after about 65,535 iterations in all.
     bool limits_loops = false;
     /// Oclgrind cannot run some of what its own optimiser makes of valid code.

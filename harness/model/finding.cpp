@@ -19,6 +19,21 @@ CLPORT_DEFINE_JSON_ENUM(Severity, "error", "warning", "advice")
 CLPORT_DEFINE_JSON(Place, file, line, column)
 DEFINE_PLACED_JSON(Note, message)
 DEFINE_PLACED_JSON(Edit, length, text)
-DEFINE_PLACED_JSON(Finding, rule, severity, message, hint, length, notes, fix, fingerprint, baselined)
+
+#define FINDING_MEMBERS rule, severity, message, hint, length, notes, fix, fingerprint, baselined
+
+void to_json(Json& json, const Finding& value) {
+    to_json(json, value.place);
+    CLPORT_FOR_MEMBERS(CLPORT_WRITE_MEMBER, FINDING_MEMBERS)
+    if (!value.further.empty())
+        json["further"] = value.further;
+    if (!value.trait.empty())
+        json["trait"] = value.trait;
+}
+
+void from_json(const Json& json, Finding& value) {
+    from_json(json, value.place);
+    CLPORT_FOR_MEMBERS(CLPORT_READ_MEMBER, FINDING_MEMBERS, further, trait)
+}
 
 } // namespace clport

@@ -38,6 +38,10 @@ struct Finding {
     std::vector<Note> notes;
     /// The one evident answer, if there is one. `clport fix` applies it when no other finding at the place lacks it.
     std::vector<Edit> fix;
+    /// Faults that it stands for, and that are shown only once it is silenced, so that accepting one accepts no other.
+    std::vector<Finding> further;
+    /// Tells the faults of `further` apart where they share a line.
+    std::string trait;
     /// Set by the engine; it survives moved lines.
     std::string fingerprint;
     /// The baseline holds it, so it fails nothing.

@@ -19,6 +19,7 @@ void append(Options& options, const Options& more) {
         add_once(options.include, folder);
     append(options.macros, more.macros);
     append(options.flags, more.flags);
+    append(options.stated, more.stated);
 }
 
 CLPORT_DEFINE_JSON(Options, include, macros, flags)

@@ -1,9 +1,16 @@
 #pragma once
 
 #include "model/json_fwd.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace clport {
+
+/// Text as the user wrote it, kept so that a slip in it can be named at its place. The command line has no place.
+struct StatedText {
+    std::string text;
+    Place place;
+};
 
 /// Build options, taken apart, because no quoting of -I or -D suits every driver.
 struct Options {
@@ -13,6 +20,8 @@ struct Options {
     Strings macros;
     /// All others. They are the user's text: only an allow-list may reach Clang.
     Strings flags;
+    /// The strings that they come from. Not in JSON.
+    std::vector<StatedText> stated;
 };
 
 /// The version that -cl-std names, such as "2.0"; empty if none does.

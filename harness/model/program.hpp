@@ -31,6 +31,8 @@ struct Program {
     Options options;
     Strings requirements;
     std::vector<When> when;
+    /// Each name in its `requires` and `has`.
+    std::vector<StatedText> stated_requirements;
     /// Where they differ from the run's.
     std::vector<Target> targets;
     HostSide host;

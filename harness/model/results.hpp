@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/check.hpp"
+#include "model/coverage.hpp"
 #include "model/device.hpp"
 
 namespace clport {
@@ -37,6 +38,8 @@ struct Results {
     /// The command line without outputs and filters. With "--only ID" after it, it repeats one check.
     Strings command;
     Severity fail_on = Severity::error;
+    /// Whether what was left out fails the run.
+    bool fail_on_skip = false;
     std::optional<Shard> shard;
     /// In merged results: the shards that they hold.
     std::vector<Shard> merged_shards;
@@ -46,11 +49,27 @@ struct Results {
     Strings absent_devices;
     std::vector<Target> targets;
     std::vector<Check> checks;
+    /// Every kernel that was seen, by file and line.
+    std::vector<KernelCoverage> kernels;
+    std::vector<UncheckedCode> unchecked;
+    /// The user's files that a check compiled, at least in part. Merging needs them, to tell a stretch that another
+    /// part compiled from one that it never saw.
+    Strings compiled_files;
+    /// The groups of the cases that have no check at all, for want of a device.
+    Strings unplanned_cases;
+    /// Remarks on the input that are no faults, each with its place.
+    Strings notes;
     /// The rules that the findings name.
     std::map<std::string, RuleText> rules;
     /// By file and then by line number, the lines around every finding, note and edit.
     std::map<std::string, std::map<std::string, std::string>> sources;
 };
+
+/// The cases of which every check was skipped, by their `group`, each with a reason.
+std::map<std::string, std::string> cases_run_nowhere(const Results& results);
+
+/// Whether a kernel was checked by no stage, or a case ran nowhere: what --fail-on-skip fails.
+bool leaves_work_undone(const Results& results);
 
 /// 0, 1 or 77, as the manual defines them.
 int exit_status(const Results& results);

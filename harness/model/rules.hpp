@@ -6,11 +6,22 @@
 
 namespace clport {
 
+/// What a fault does to the user's user, the least first.
+enum class Harm {
+    /// It is slower, or the checks are weaker than meant.
+    slight,
+    /// Some device refuses the program or the launch, and says so.
+    refusal,
+    /// Some device runs it and gives other values, or damages memory, with no word.
+    silent,
+};
+
 /// What is known of a rule. Its page, docs/rules/ID.md, is prose for people.
 struct RuleFacts {
     std::string id;
     /// A finding that rests on a guess may be less severe.
     Severity severity = Severity::error;
+    Harm harm = Harm::refusal;
     /// The stages that can raise it, in order.
     std::vector<Stage> stages;
     std::string summary;

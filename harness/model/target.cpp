@@ -57,13 +57,22 @@ std::optional<bool> has_feature(const Target& target, std::string_view name) {
                : listed(target.features, name);
 }
 
+std::string default_language(const Target& target) {
+    return target.default_c_version.value_or(target.c_version.value_or(""));
+}
+
+std::optional<std::uint64_t> largest_required_group(const Target& target) {
+    return target.max_work_group_size ? std::max(target.max_work_group_size, target.max_required_work_group_size)
+                                      : std::nullopt;
+}
+
 bool accepts_language(const Target& target, std::string_view version) {
     return !target.c_version || *target.c_version == version || contains(target.other_c_versions, version) ||
            (version.starts_with("1.") && version < *target.c_version);
 }
 
-CLPORT_DEFINE_JSON(Target, name, vendor, type, profile, c_version, other_c_versions, address_bits, extensions, features,
-                   images, local_mem_size, max_constant_buffer_size, max_constant_args, max_work_group_size,
-                   max_parameter_size, defines, declarations, inline_asm, source)
+CLPORT_DEFINE_JSON(Target, name, vendor, type, profile, c_version, default_c_version, other_c_versions, address_bits,
+                   extensions, features, images, local_mem_size, max_constant_buffer_size, max_constant_args,
+                   max_work_group_size, max_parameter_size, defines, declarations, inline_asm, source)
 
 } // namespace clport

@@ -17,8 +17,10 @@ struct Target {
     std::optional<std::string> type;
     /// "full" or "embedded".
     std::optional<std::string> profile;
-    /// The language of a program whose options name none, such as "1.2".
+    /// Its language, such as "1.2": what `c>=` and `{c_version}` stand for.
     std::optional<std::string> c_version;
+    /// The language of a program whose options name none, where that is not `c_version`.
+    std::optional<std::string> default_c_version;
     /// What -cl-std may name besides `c_version` and the 1.x versions below it.
     Strings other_c_versions;
     std::optional<int> address_bits;
@@ -30,6 +32,8 @@ struct Target {
     std::optional<std::uint64_t> max_constant_buffer_size;
     std::optional<std::uint64_t> max_constant_args;
     std::optional<std::uint64_t> max_work_group_size;
+    /// For a kernel with reqd_work_group_size, where that may have more.
+    std::optional<std::uint64_t> max_required_work_group_size;
     std::optional<std::uint64_t> max_parameter_size;
     /// Macros that the driver defines, as NAME or NAME=VALUE.
     Strings defines;
@@ -43,6 +47,12 @@ struct Target {
 /// Whether the target has an extension or a 3.0 feature; nothing where that is unknown. A feature and the extension
 /// or language version that gives the same ability count as one.
 std::optional<bool> has_feature(const Target& target, std::string_view name);
+
+/// The language of a program with no -cl-std; empty where that is unknown.
+std::string default_language(const Target& target);
+
+/// The limit on the work-items of a kernel with reqd_work_group_size.
+std::optional<std::uint64_t> largest_required_group(const Target& target);
 
 /// Whether -cl-std may name `version`, such as "2.0".
 bool accepts_language(const Target& target, std::string_view version);

@@ -1,6 +1,7 @@
 #include "platform/files.hpp"
 
 #include "platform/descriptor.hpp"
+#include "platform/read_watch.hpp"
 #include "platform/unsaved_files.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -68,6 +69,8 @@ public:
 
     void write(std::string_view content) const { write_all(out_.get(), content, name_); }
 
+    bool give_to(uid_t user, gid_t group) const { return fchown(out_.get(), user, group) == 0; }
+
     void replace_destination() const {
         if (struct stat old = {}; stat(destination_.c_str(), &old) == 0)
             fchmod(out_.get(), old.st_mode & 07777);
@@ -89,6 +92,7 @@ std::set<fs::path> scratch_folders;
 } // namespace
 
 std::string read_bytes(const fs::path& file, std::uintmax_t limit) {
+    note_read(file);
     if (const std::string* text = unsaved_text(file))
         return *text;
     const Descriptor in(open(file.c_str(), O_RDONLY | O_CLOEXEC));
@@ -132,6 +136,23 @@ void write_atomically(const fs::path& file, std::string_view content) {
     const PendingFile pending(file);
     pending.write(content);
     pending.replace_destination();
+}
+
+void rewrite_file(const fs::path& file, std::string_view content) {
+    struct stat old = {};
+    const Descriptor out(open(file.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!out || fstat(out.get(), &old) != 0)
+        fail(file, "write");
+    // Written first in any case, so that a full disk is met before the file is touched.
+    {
+        const PendingFile pending(file);
+        pending.write(content);
+        if (old.st_nlink == 1 && pending.give_to(old.st_uid, old.st_gid))
+            return pending.replace_destination();
+    }
+    write_all(out.get(), content, file);
+    if (ftruncate(out.get(), static_cast<off_t>(content.size())) != 0 || fsync(out.get()) != 0)
+        fail(file, "write");
 }
 
 void require_writable(const fs::path& file) {

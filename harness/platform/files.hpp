@@ -20,6 +20,10 @@ std::string read_text(const fs::path& file);
 /// Makes missing folders, keeps an existing file's mode and writes through links. Throws InputError.
 void write_atomically(const fs::path& file, std::string_view content);
 
+/// Gives an existing file new content, and keeps its links, owner and mode. That is atomic unless the file has several
+/// names or an owner that a new file cannot be given. Throws InputError.
+void rewrite_file(const fs::path& file, std::string_view content);
+
 /// Throws the InputError that write_atomically would, so that it can be had before the work.
 void require_writable(const fs::path& file);
 

@@ -32,4 +32,15 @@ std::optional<std::string> file_defining(const char* symbol) {
     return std::filesystem::weakly_canonical(found.dli_fname);
 }
 
+std::vector<std::string> loaded_libraries() {
+    std::vector<std::string> paths;
+    const auto add = [](dl_phdr_info* library, std::size_t /*size*/, void* list) {
+        if (library->dlpi_name[0] == '/')
+            static_cast<std::vector<std::string>*>(list)->emplace_back(library->dlpi_name);
+        return 0;
+    };
+    dl_iterate_phdr(add, &paths);
+    return paths;
+}
+
 } // namespace clport

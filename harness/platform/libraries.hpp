@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace clport {
 
@@ -23,5 +24,8 @@ std::optional<std::string> file_of_loaded_library(const std::string& name);
 
 /// The loaded library that defines a symbol; nothing if none does.
 std::optional<std::string> file_defining(const char* symbol);
+
+/// The paths under which the dynamic linker found the libraries of this process.
+std::vector<std::string> loaded_libraries();
 
 } // namespace clport

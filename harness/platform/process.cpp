@@ -97,6 +97,9 @@ Process::Process(const Command& command, int channel) : output_(memfd_create("ou
         throw std::system_error(errno, std::generic_category(), "cannot collect a process's output");
     Strings arguments = command.arguments;
     Strings environment = environment_with(command.environment);
+    std::erase_if(environment, [&](const std::string& entry) {
+        return contains(command.withheld, entry.substr(0, entry.find('=')));
+    });
     auto argument_pointers = as_pointers(arguments);
     auto environment_pointers = as_pointers(environment);
     const pid_t parent = getpid();

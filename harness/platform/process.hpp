@@ -17,6 +17,8 @@ struct Command {
     std::map<std::string, std::string> environment;
     /// Where it starts; empty for our own folder.
     std::string folder;
+    /// Names of our own variables that it does not get.
+    Strings withheld;
 };
 
 /// Our own environment as NAME=VALUE entries, with `added` in place of those of the same names.

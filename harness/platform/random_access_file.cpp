@@ -1,5 +1,7 @@
 #include "platform/random_access_file.hpp"
 
+#include "platform/read_watch.hpp"
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -9,6 +11,7 @@ namespace clport {
 
 RandomAccessFile::RandomAccessFile(const fs::path& file)
     : descriptor_(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+    note_read(file);
     if (!descriptor_)
         throw std::system_error(errno, std::generic_category());
 }

@@ -103,6 +103,14 @@ std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string name_slipped_from(std::string_view name, const Strings& known, std::size_t most) {
+    const auto distance = [wanted = lower(name)](const std::string& other) {
+        return edit_distance(wanted, lower(other));
+    };
+    const auto nearest = std::ranges::min_element(known, {}, distance);
+    return nearest != known.end() && distance(*nearest) <= most ? *nearest : "";
+}
+
 std::string unknown_name(std::string_view what, std::string_view name, const Strings& known) {
     std::string message = fmt::format("unknown {} '{}'", what, name);
     if (known.empty())

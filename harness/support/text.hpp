@@ -50,6 +50,10 @@ std::string in_prose(const Strings& items);
 /// "1 check", "2 checks".
 std::string counted(std::size_t count, std::string_view noun);
 
+/// The known name of which `name` is probably a slip: it differs in case, or in at most `most` characters. Empty for
+/// none.
+std::string name_slipped_from(std::string_view name, const Strings& known, std::size_t most = 2);
+
 /// "unknown WHAT 'name'; did you mean 'nearest'?", or with all known names where none is near.
 std::string unknown_name(std::string_view what, std::string_view name, const Strings& known);
 

@@ -14,9 +14,15 @@ FORM = re.compile(
     re.DOTALL,
 )
 LINT_PAGES = [page for page in PAGES if re.search(r"^Stage: lint\b", page.read_text(), re.MULTILINE)]
+# The engine raises these, of the project file and of comments.
+INPUT_RULES = {"misspelt-option", "misspelt-requirement", "misspelt-suppression", "option-spelling", "vendor-option"}
 
 
 def lint(clport, example):
+    if example.startswith("[[program]]"):
+        clport.write("clport.toml", example)
+        clport.write("example.cl", "kernel void k(global int *x) { x[get_global_id(0)] = 1; }")
+        return clport("lint")
     flags = re.match(r"// clport: (.*)", example)
     clport.write("example.cl", example)
     return clport("lint", "example.cl", *shlex.split(flags[1] if flags else ""))
@@ -40,7 +46,7 @@ def test_every_rule_of_the_table_has_a_page_that_agrees_with_it(clport):
 def test_every_lint_rule_has_a_page_and_samples():
     sources = "".join(file.read_text() for file in (ROOT / "harness" / "backends" / "clang").rglob("*.cpp"))
     rules = re.findall(r'Rule\s+\w+\(\s*"([a-z0-9-]+)"', sources)
-    assert set(rules) == {page.stem for page in LINT_PAGES}
+    assert set(rules) == {page.stem for page in LINT_PAGES} - INPUT_RULES
     assert set(rules) <= {file.stem for file in (ROOT / "tests" / "samples").iterdir()}
 
 

@@ -119,4 +119,9 @@ void Lint::note(Finding& finding, clang::SourceLocation location, std::string me
         finding.notes.push_back({std::move(place), std::move(message)});
 }
 
+void Lint::gave_up(const clang::FunctionDecl& function, const std::string& why) {
+    reliance_.functions.insert(&function);
+    add_once(answer_.gaps, fmt::format("{} did not examine all of {}, because {}", rule_->id, name_of(function), why));
+}
+
 } // namespace clport

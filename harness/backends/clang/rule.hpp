@@ -132,6 +132,9 @@ public:
     /// Notes another place with the same fault, and the use of its macro.
     void also_at(Finding& finding, clang::SourceLocation location) const;
 
+    /// Says in the check that the running rule left a part of the function unexamined. `why` completes "... because".
+    void gave_up(const clang::FunctionDecl& function, const std::string& why);
+
     /// The one Analysis of this parse, made on first use from this Lint if it takes one. Rules keep their state in it.
     template <class Analysis>
     Analysis& shared() {

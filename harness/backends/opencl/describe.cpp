@@ -118,6 +118,8 @@ Quirks quirks_of(const Device& device) {
     const std::string platform = lower(device.platform);
     return {.keeps_werror = platform.starts_with("nvidia"),
             .warns_of_vector_abi = contains(platform, "portable computing language"),
+            .refuses_quoted_includes =
+                contains(platform, "portable computing language") && version_in(device.driver_version) < "4",
             .limits_loops = contains(device.name, "llvmpipe"),
             .needs_unoptimised_code = platform.starts_with("oclgrind")};
 }

@@ -22,6 +22,13 @@ std::string checksum_of(const fs::path& entry, std::string_view content) {
     return hash_of(entry.filename().string() + hash_of(content));
 }
 
+/// A library is too large to read in each run, and is only ever replaced by its package.
+std::string version_of_library(const std::string& file) {
+    std::error_code absent;
+    return fmt::format("{} {}", fs::file_size(file, absent),
+                       fs::last_write_time(file, absent).time_since_epoch().count());
+}
+
 } // namespace
 
 void Cache::begin_request(fs::path folder) {
@@ -30,7 +37,8 @@ void Cache::begin_request(fs::path folder) {
     states_.clear();
     has_grown_ = false;
     if (!folder_.empty() && build_.empty() && is_file(installed_worker("clport-analyzer")))
-        build_ = hash_of(read_bytes(installed_worker("clport-analyzer"), UINTMAX_MAX));
+        build_ = hash_of(read_bytes(installed_worker("clport-analyzer"), UINTMAX_MAX)) +
+                 environment("LD_LIBRARY_PATH") + "\n" + environment("LD_PRELOAD");
 }
 
 fs::path Cache::default_folder() {
@@ -46,12 +54,22 @@ fs::path Cache::entry_for(const std::string& request) const {
     return folder_ / fmt::format("{}{}", hash_of(build_ + hash_of(request)), entry_extension);
 }
 
-std::string Cache::state_of(const std::string& file) {
+Cache::FileState Cache::state_of(const std::string& file) {
     const std::lock_guard lock(mutex_);
     if (const auto known = states_.find(file); known != states_.end())
         return known->second;
-    const std::string state = is_file(file) ? hash_of(read_bytes(file)) : "";
-    return states_[file] = state;
+    return states_[file] = is_file(file) ? FileState{hash_of(read_bytes(file)), file_identity(file)} : FileState{};
+}
+
+std::string Cache::aliases_among(const Json& files) {
+    std::map<std::string, std::string> first_names;
+    std::string aliases;
+    for (const auto& [file, content] : files.items()) {
+        if (const std::string identity = state_of(file).identity;
+            !identity.empty() && !first_names.emplace(identity, file).second)
+            aliases += fmt::format("{}\n{}\n", file, first_names[identity]);
+    }
+    return aliases;
 }
 
 std::optional<Json> Cache::find(const std::string& request) {
@@ -68,9 +86,15 @@ std::optional<Json> Cache::find(const std::string& request) {
             return std::nullopt;
         Json entry = Json::from_msgpack(bytes.begin() + hash_size, bytes.end());
         for (const auto& [dependency, state] : entry.at("files").items()) {
-            if (state_of(dependency) != state.get_ref<const std::string&>())
+            if (state_of(dependency).content != state.get_ref<const std::string&>())
                 return std::nullopt;
         }
+        for (const auto& [library, version] : entry.at("libraries").items()) {
+            if (version_of_library(library) != version.get_ref<const std::string&>())
+                return std::nullopt;
+        }
+        if (entry.at("aliases") != aliases_among(entry.at("files")))
+            return std::nullopt;
         fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
         return std::move(entry.at("answer"));
     } catch (const InputError&) {
@@ -86,13 +110,17 @@ void Cache::store(const std::string& request, const Json& answer, const Dependen
         for (const std::string& file : dependencies.absent)
             files[file] = "";
         for (const std::string& file : dependencies.read) {
-            files[file] = state_of(file);
+            files[file] = state_of(file).content;
             // The analyzer may have read another version of a file that was saved during this run.
             if (unsaved_text(file) == nullptr && may_have_changed_since(file, started_))
                 return;
         }
+        Json libraries = Json::object();
+        for (const std::string& library : dependencies.libraries)
+            libraries[library] = version_of_library(library);
         std::string bytes;
-        Json::to_msgpack({{"files", std::move(files)}, {"answer", answer}}, bytes);
+        Json::to_msgpack(
+            {{"files", files}, {"aliases", aliases_among(files)}, {"libraries", libraries}, {"answer", answer}}, bytes);
         const fs::path entry = entry_for(request);
         write_atomically(entry, checksum_of(entry, bytes) + bytes);
     } catch (const InputError&) {

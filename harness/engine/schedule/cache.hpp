@@ -11,8 +11,8 @@
 namespace clport {
 
 /// Answers of the analyzer, kept between runs. An entry counts only for the same request, the same build of the
-/// analyzer, and the same content of every file that was read. Damaged entries and a folder that cannot be written
-/// are misses, never errors. Safe for threads and for several runs at once.
+/// analyzer and of Clang, and the same content of every file that was read. Damaged entries and a folder that cannot be
+/// written are misses, never errors. Safe for threads and for several runs at once.
 class Cache {
 public:
     /// Forgets what it knew of the files. An empty path turns it off.
@@ -29,15 +29,22 @@ public:
 
 private:
     fs::path entry_for(const std::string& request) const;
-    /// The hash of a file's content, or empty where there is no file. Each is read once in a request. Throws
-    /// InputError.
-    std::string state_of(const std::string& file);
+    struct FileState {
+        /// A hash; empty where there is no file.
+        std::string content;
+        std::string identity;
+    };
+
+    /// Each file is read once in a request. Throws InputError.
+    FileState state_of(const std::string& file);
+    /// Which of these names lead to one file, since `#pragma once` goes by that.
+    std::string aliases_among(const Json& files);
 
     fs::path folder_;
     std::string build_;
     FileStamp started_{};
     std::mutex mutex_;
-    std::map<std::string, std::string> states_;
+    std::map<std::string, FileState> states_;
     bool has_grown_ = false;
 };
 

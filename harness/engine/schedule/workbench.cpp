@@ -2,6 +2,7 @@
 
 #include "model/json.hpp"
 #include "platform/installation.hpp"
+#include "platform/read_watch.hpp"
 
 namespace clport {
 
@@ -23,6 +24,7 @@ Json Workbench::analyze(std::string_view operation, const Json& question) {
     if (answer.is_object() && answer.contains("dependencies")) {
         const auto dependencies = answer["dependencies"].get<Dependencies>();
         answer.erase("dependencies");
+        std::ranges::for_each(dependencies.read, note_read);
         request_.cache().store(key, answer, dependencies);
     }
     return answer;
@@ -56,6 +58,14 @@ Command device_worker_command(const Driver& driver, const fs::path& scratch) {
     // These drivers' caches do not notice that an included file has changed.
     command.environment["CUDA_CACHE_DISABLE"] = "1";
     command.environment["MESA_SHADER_CACHE_DISABLE"] = "true";
+    command.environment["OCLGRIND_MAX_ERRORS"] = "100000";
+    // Each of these would hide a fault, or change the options of a build behind the project's back.
+    command.withheld =
+        words("OCLGRIND_QUICK OCLGRIND_BUILD_OPTIONS OCLGRIND_INTERACTIVE OCLGRIND_UNINITIALIZED OCLGRIND_CHECK_API "
+              "POCL_EXTRA_BUILD_FLAGS "
+              "AMD_OCL_BUILD_OPTIONS AMD_OCL_BUILD_OPTIONS_APPEND AMD_OCL_LINK_OPTIONS AMD_OCL_LINK_OPTIONS_APPEND "
+              "CLOVER_EXTRA_BUILD_OPTIONS CLOVER_EXTRA_COMPILE_OPTIONS CLOVER_EXTRA_LINK_OPTIONS InjectApiBuildOptions "
+              "InjectInternalBuildOptions");
     return command;
 }
 

@@ -173,6 +173,9 @@ private:
         if (const auto reported = version(Key::c_version))
             target.c_version =
                 reported->starts_with('1') ? std::min<std::string>(*reported, "1.2") : reported->substr(0, 1) + ".0";
+        // The specification has a driver compile its highest OpenCL C 1.x unless -cl-std names another.
+        if (target.c_version > "1.2")
+            target.default_c_version = "1.2";
         constexpr int major_shift = 22;
         for (const std::string& word : identifiers(text(Key::all_c_versions))) {
             const std::uint64_t major = leading_number(word).value_or(0) >> major_shift;

@@ -19,14 +19,15 @@ constexpr std::array limits{Limit{"local_mem_size", &Target::local_mem_size},
                             Limit{"max_constant_buffer_size", &Target::max_constant_buffer_size},
                             Limit{"max_constant_args", &Target::max_constant_args},
                             Limit{"max_work_group_size", &Target::max_work_group_size},
+                            Limit{"max_required_work_group_size", &Target::max_required_work_group_size},
                             Limit{"max_parameter_size", &Target::max_parameter_size}};
 
 const Strings c_versions{"1.0", "1.1", "1.2", "2.0", "3.0"};
 
 Strings known_keys() {
-    Strings keys{"name",         "source",       "extends",          "vendor",     "type",
-                 "profile",      "c_version",    "other_c_versions", "extensions", "features",
-                 "address_bits", "declarations", "inline_asm",       "images",     "defines"};
+    Strings keys{"name",       "source",           "extends",    "vendor",           "type",         "profile",
+                 "c_version",  "other_c_versions", "extensions", "features",         "address_bits", "declarations",
+                 "inline_asm", "images",           "defines",    "default_c_version"};
     for (const Limit& limit : limits)
         keys.emplace_back(limit.key);
     return keys;
@@ -76,8 +77,14 @@ bool is_bundled(const TomlValue& header) {
 }
 
 void read_language(const TomlValue& file, Target& target) {
-    if (const auto value = file.find("c_version"))
+    if (const auto value = file.find("c_version")) {
         target.c_version = value->one_of(c_versions);
+        // A file that was saved from clinfo before there was a key for it describes such a driver too.
+        const bool is_of_driver = target.source.starts_with("clinfo output in ") && *target.c_version > "1.2";
+        target.default_c_version = is_of_driver ? std::optional<std::string>("1.2") : std::nullopt;
+    }
+    if (const auto value = file.find("default_c_version"))
+        target.default_c_version = value->one_of(c_versions);
     if (const auto value = file.find("other_c_versions")) {
         target.other_c_versions.clear();
         for (const TomlValue& version : value->one_or_more())
@@ -118,6 +125,9 @@ void read_hardware(const TomlValue& file, Target& target) {
     }
     if (const auto value = file.find("images"))
         target.images = value->boolean();
+    // The inherited one would outlast a lower limit.
+    if (file.find("max_work_group_size"))
+        target.max_required_work_group_size.reset();
     for (const Limit& limit : limits) {
         if (const auto value = file.find(limit.key))
             target.*limit.member = static_cast<std::uint64_t>(value->integer(0));
@@ -161,6 +171,7 @@ std::string target_file_text(const Target& target, const fs::path& folder) {
     put_string("type", target.type);
     put_string("profile", target.profile);
     put_string("c_version", target.c_version);
+    put_string("default_c_version", target.default_c_version);
     if (!target.other_c_versions.empty())
         put("other_c_versions", toml_strings(target.other_c_versions));
     if (target.address_bits)

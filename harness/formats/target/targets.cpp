@@ -102,6 +102,8 @@ void add_vendor_dialect(Target& target) {
         }
         if (target.declarations.empty())
             target.declarations = model.declarations;
+        if (!target.max_required_work_group_size)
+            target.max_required_work_group_size = model.max_required_work_group_size;
         target.inline_asm = target.inline_asm || model.inline_asm;
     }
 }

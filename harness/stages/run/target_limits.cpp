@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+
 namespace clport {
 namespace {
 
@@ -24,13 +26,14 @@ public:
 
 private:
     /// Adds `finding` if `needed` is above the limit of any target.
-    void require(std::uint64_t needed, std::optional<std::uint64_t> Target::*limit, Finding finding) {
+    void require(std::uint64_t needed, const std::function<std::optional<std::uint64_t>(const Target&)>& limit,
+                 Finding finding) {
         Strings names;
         std::uint64_t least = needed;
         for (const Target* target : targets_) {
-            if ((target->*limit).value_or(needed) < needed) {
+            if (limit(*target).value_or(needed) < needed) {
                 names.push_back(target->name);
-                least = std::min(least, *(target->*limit));
+                least = std::min(least, *limit(*target));
             }
         }
         // The check is a device's, so only the message can say which targets are meant.
@@ -71,7 +74,10 @@ private:
         Number items = 1;
         for (const std::uint64_t side : step.local)
             items *= static_cast<Number>(side);
-        require(static_cast<std::uint64_t>(std::min(items, 0x1p63L)), &Target::max_work_group_size,
+        const auto limit = [&](const Target& target) {
+            return step.kernel.required_local.empty() ? target.max_work_group_size : largest_required_group(target);
+        };
+        require(static_cast<std::uint64_t>(std::min(items, 0x1p63L)), limit,
                 {.rule = "work-group-size",
                  .place = step.place,
                  .message = fmt::format("a group of {} has {:.0f} work-items", step.kernel.name, items),

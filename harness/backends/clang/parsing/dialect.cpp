@@ -203,7 +203,7 @@ int language_version(const Compilation& compilation) {
         return version_number(named);
     if (llvm::any_of(compilation.options.flags, [](const std::string& flag) { return flag.starts_with("-cl-std"); }))
         return 0;
-    const int own = version_number(compilation.target.c_version.value_or(""));
+    const int own = version_number(default_language(compilation.target));
     return own != 0 ? own : 120;
 }
 

@@ -1,6 +1,7 @@
 #include "backends/clang/parsing/tracked_files.hpp"
 
 #include "platform/files.hpp"
+#include "platform/libraries.hpp"
 #include "platform/unsaved_files.hpp"
 
 namespace clport {
@@ -46,6 +47,16 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> TrackedFiles::openFileForRead(co
     if (found->getSize() > max_text_file_size)
         return std::make_error_code(std::errc::file_too_large);
     return ProxyFileSystem::openFileForRead(name);
+}
+
+Dependencies TrackedFiles::dependencies() const {
+    static const Strings libraries = [] {
+        Strings all = loaded_libraries();
+        std::erase_if(
+            all, [](const std::string& path) { return !contains(path, "/libclang") && !contains(path, "/libLLVM"); });
+        return all;
+    }();
+    return {{read_.begin(), read_.end()}, {absent_.begin(), absent_.end()}, libraries};
 }
 
 } // namespace clport

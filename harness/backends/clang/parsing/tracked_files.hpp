@@ -20,7 +20,7 @@ public:
     llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
     llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
 
-    Dependencies dependencies() const { return {{read_.begin(), read_.end()}, {absent_.begin(), absent_.end()}}; }
+    Dependencies dependencies() const;
 
 private:
     std::set<std::string> read_;

@@ -15,8 +15,10 @@ void check(Lint& lint, const FunctionDecl& kernel) {
         return;
     const auto size = llvm::SaturatingMultiply<std::uint64_t>(std::uint64_t{required->getXDim()} * required->getYDim(),
                                                               required->getZDim());
-    const std::optional<std::uint64_t> limit = lint.limit_below(&Target::max_work_group_size, size);
-    if (!limit)
+    if (!lint.limit_below(&Target::max_work_group_size, size))
+        return;
+    const std::optional<std::uint64_t> limit = largest_required_group(lint.target());
+    if (size <= *limit)
         return;
     Finding& finding = lint.report(required->getLocation(),
                                    fmt::format("work-groups of {} are required, and the limit is {}", size, *limit));
