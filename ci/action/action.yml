@@ -11,6 +11,9 @@ inputs:
   options:
     description: More arguments for clport check, quoted as in a shell. Nothing in them is expanded.
     default: ''
+  fail-on-skip:
+    description: With 'true', a kernel that no stage checks, or a case that runs nowhere, fails the job.
+    default: 'false'
   artifact:
     description: The name of the upload, which must differ between the jobs of one run. Empty uploads nothing.
     default: clport
@@ -63,6 +66,7 @@ runs:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_DEVICES: ${{ inputs.devices }}
         INPUT_OPTIONS: ${{ inputs.options }}
+        INPUT_FAIL_ON_SKIP: ${{ inputs.fail-on-skip }}
 
     - if: always() && steps.check.outputs.folder != '' && inputs.artifact != ''
       uses: actions/upload-artifact@v6

@@ -1,5 +1,5 @@
 # clport_add_tests(NAME name PATHS path... [DEVICES selector...] [OPTIONAL] [REPORT file.html]
-#                  [OPTIONS argument...] [BASELINE file] [FAIL_ON error|warning])
+#                  [OPTIONS argument...] [BASELINE file] [FAIL_ON error|warning] [FAIL_ON_SKIP])
 #
 # Writes a script that asks clport for its checks each time ctest starts. The manual is docs/cmake.md.
 
@@ -42,6 +42,8 @@ macro(_clport_append_options)
   foreach(option IN LISTS arg_OPTIONS)
     if(option MATCHES "^--(shard|only)(=|$)" OR previous MATCHES "^--(shard|only)$")
       _clport_append_quoted(selection "${option}")
+    elseif(option STREQUAL "--fail-on-skip")
+      set(arg_FAIL_ON_SKIP TRUE)
     else()
       _clport_append_quoted(subjects "${option}")
     endif()
@@ -59,7 +61,7 @@ function(_clport_claim_report file)
 endfunction()
 
 function(clport_add_tests)
-  cmake_parse_arguments(PARSE_ARGV 0 arg OPTIONAL "NAME;REPORT;BASELINE;FAIL_ON" "PATHS;DEVICES;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "OPTIONAL;FAIL_ON_SKIP" "NAME;REPORT;BASELINE;FAIL_ON" "PATHS;DEVICES;OPTIONS")
   _clport_check_arguments()
 
   set(subjects "")
@@ -88,7 +90,7 @@ function(clport_add_tests)
   string(APPEND script ")\n_clport_discover(")
   _clport_append_quoted(script "${arg_NAME}" "$<TARGET_FILE:clport::clport>" "${CMAKE_COMMAND}"
                         "${CMAKE_CURRENT_SOURCE_DIR}" "${state}" "${subjects}" "${verdict}" "${selectors}"
-                        "${arg_OPTIONAL}" "${arg_REPORT}" "${selection}")
+                        "${arg_OPTIONAL}" "${arg_REPORT}" "${selection}" "${arg_FAIL_ON_SKIP}")
   file(GENERATE OUTPUT "${state}.cmake" CONTENT "${script})\n")
   set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${state}.cmake")
   cmake_language(DEFER CALL enable_testing)

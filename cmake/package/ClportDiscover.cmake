@@ -144,16 +144,33 @@ function(_clport_offer_discovery)
   endif()
 endfunction()
 
-# `subjects`, `verdict` and what follows `report` are arguments for clport, as CMake code; the last only choose the
-# tests. Build folders keep calls to this function across upgrades, so a new parameter must be optional.
+# No one test knows whether another checks a kernel, so this one runs them all.
+function(_clport_offer_coverage)
+  set(properties "")
+  _clport_append_quoted(properties LABELS coverage WORKING_DIRECTORY "${folder}" ENVIRONMENT GITHUB_STEP_SUMMARY=
+                        RUN_SERIAL TRUE)
+  if(optional)
+    string(APPEND properties " SKIP_RETURN_CODE 77")
+  endif()
+  _clport_offer("${suite}:coverage" "${program} check${subjects}${verdict}${selection}${devices} --fail-on-skip"
+                "${properties}")
+endfunction()
+
+# `subjects` and `verdict` are arguments for clport, as CMake code. After `report` come those that only choose the
+# tests, and whether skips fail. Build folders keep calls to this function across upgrades, so a new parameter must be
+# optional.
 function(_clport_discover suite program_file cmake folder state subjects verdict selectors optional report)
+  set(selection "")
+  if(ARGC GREATER 10)
+    set(selection "${ARGV10}")
+  endif()
   set(program "")
   _clport_append_quoted(program "${program_file}")
   set(devices "")
   foreach(selector IN LISTS selectors)
     _clport_append_quoted(devices --device "${selector}")
   endforeach()
-  cmake_language(EVAL CODE "execute_process(COMMAND${program} list --json${subjects}${ARGN}${devices}
+  cmake_language(EVAL CODE "execute_process(COMMAND${program} list --json${subjects}${selection}${devices}
     WORKING_DIRECTORY \"\${folder}\" RESULT_VARIABLE status OUTPUT_VARIABLE listing ERROR_VARIABLE complaint)")
   _clport_group_checks(listing)
 
@@ -168,4 +185,7 @@ function(_clport_discover suite program_file cmake folder state subjects verdict
     math(EXPR number "${number} + 1")
     _clport_offer_group(${key})
   endforeach()
+  if(ARGC GREATER 11 AND ARGV11)
+    _clport_offer_coverage()
+  endif()
 endfunction()

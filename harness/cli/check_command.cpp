@@ -1,5 +1,6 @@
 // check, and one command for each stage, which is check with that stage alone.
 
+#include "cli/output_guard.hpp"
 #include "cli/settings_arguments.hpp"
 #include "engine/checking.hpp"
 #include "engine/stage.hpp"
@@ -21,6 +22,7 @@ struct CheckRequest {
     std::string new_baseline;
     /// Empty for stdout.
     std::string asserts_file;
+    bool shows_all = false;
 };
 
 void require_outputs_writable(const CheckRequest& request) {
@@ -33,32 +35,45 @@ void require_outputs_writable(const CheckRequest& request) {
         require_asserts_writable(request.asserts_file);
 }
 
-Strings output_files(const CheckRequest& request) {
-    const auto& [results, html, junit, sarif] = request.outputs;
-    return {results, html, junit, sarif, request.new_baseline};
-}
-
 /// Where findings and the summary go: out of the way of an output that takes stdout.
 std::FILE* terminal_for(const CheckRequest& request) {
     const bool prints_asserts = request.settings.emit_asserts && request.asserts_file.empty();
     return prints_asserts || request.new_baseline == "/dev/stdout" ? stderr : terminal_beside(request.outputs);
 }
 
-/// In "clport lint --results blur.cl" the option takes a file that was meant as a PATH.
-void refuse_overwriting_inputs(const CheckRequest& request, const Plan& plan) {
-    for (const std::string& output : output_files(request)) {
-        if (std::error_code ignored; fs::is_regular_file(output, ignored) && is_input(output, plan))
-            throw InputError({output}, "an output would overwrite this input file");
+/// An old baseline may well be brought up to date in place.
+Strings guarded_outputs(const CheckRequest& request) {
+    const auto& [results, html, junit, sarif] = request.outputs;
+    const bool is_renewed =
+        !request.settings.baseline.empty() && same_file(request.settings.baseline, request.new_baseline);
+    return {results, html, junit, sarif, is_renewed ? "" : request.new_baseline};
+}
+
+/// A run that checked nothing says nothing about the faults that a baseline accepts.
+void write_baseline(const Results& results, const std::string& file, std::FILE* out) {
+    const auto has_verdict = [](const Check& check) {
+        return !check.findings.empty() || check.status == Status::pass || check.status == Status::fail ||
+               check.status == Status::xfail;
+    };
+    if (std::error_code ignored;
+        std::ranges::none_of(results.checks, has_verdict) && fs::is_regular_file(file, ignored)) {
+        fmt::print(out, "Baseline: {} is left as it was, since nothing was checked\n", one_line(file));
+        return;
     }
+    write_atomically(file, baseline_text(results));
+    fmt::print(out, "Baseline: {}\n", one_line(file));
 }
 
 Outcome check_with_progress(const CheckRequest& request) {
+    const OutputGuard guard(guarded_outputs(request));
     Session session;
     Request checking(session, request.settings);
     const Plan plan = make_plan(checking);
-    refuse_overwriting_inputs(request, plan);
+    guard.require_unread();
     const ProgressLine progress;
-    return check_plan(plan, checking, std::bind_front(&ProgressLine::show, &progress));
+    Outcome outcome = check_plan(plan, checking, std::bind_front(&ProgressLine::show, &progress));
+    guard.require_unread();
+    return outcome;
 }
 
 int run_check(const CheckRequest& request) {
@@ -71,16 +86,15 @@ int run_check(const CheckRequest& request) {
     if (request.settings.repeats > 0 || !request.settings.transfers.empty())
         print_times(results, out);
     const std::vector<Entry> entries = entries_of(results);
-    print_findings(results, entries, out);
-    print_summary(results, entries, out);
+    const Detail detail = request.shows_all ? Detail::all : Detail::folded;
+    print_findings(results, entries, detail, out);
+    print_summary(results, entries, detail, out);
     std::fflush(stdout);
     write_outputs(results, entries, request.outputs);
     if (!request.outputs.html.empty())
         fmt::print(out, "Report: {}\n", one_line(request.outputs.html));
-    if (!request.new_baseline.empty()) {
-        write_atomically(request.new_baseline, baseline_text(results));
-        fmt::print(out, "Baseline: {}\n", one_line(request.new_baseline));
-    }
+    if (!request.new_baseline.empty())
+        write_baseline(results, request.new_baseline, out);
     if (!request.asserts_file.empty())
         write_atomically(request.asserts_file, layout_asserts(results));
     else if (request.settings.emit_asserts)
@@ -102,6 +116,9 @@ void declare_verdict_arguments(Arguments& arguments, CheckRequest& request) {
                            throw InputError(unknown_name("--fail-on value", text, {"error", "warning"}));
                        settings.fail_on = text == "error" ? Severity::error : Severity::warning;
                    });
+    arguments.flag("--fail-on-skip", settings.fail_on_skip,
+                   "Fail if a kernel is checked by no stage, or a case runs nowhere");
+    arguments.flag("--show-all", request.shows_all, "Fold neither alike findings nor what was left out");
     arguments.flag("--advice", settings.advice, "Also show advice, which fails nothing");
 }
 

@@ -18,12 +18,25 @@ void print_diffs(const Fixes& fixes) {
     }
 }
 
-void write_files(const Fixes& fixes) {
+/// Gives whether all were written.
+bool write_files(const Fixes& fixes) {
     for (const auto& [file, fixed] : fixes.files)
         require_writable(file);
+    bool are_written = true;
     for (const auto& [file, fixed] : fixes.files) {
-        write_atomically(file, fixed.after);
-        fmt::print("{}: {}\n", one_line(relative_name(file)), counted(fixed.fixes, "change"));
+        const bool is_written = write_fixed(file, fixed);
+        fmt::print("{}: {}\n", one_line(relative_name(file)),
+                   is_written ? counted(fixed.fixes, "change")
+                              : "left alone, since it changed meanwhile; run fix again");
+        are_written &= is_written;
+    }
+    return are_written;
+}
+
+void print_withheld(const Fixes& fixes) {
+    for (auto [place, hint, reason] : fixes.withheld) {
+        place.file = relative_name(place.file);
+        fmt::print(stderr, "{}\n", one_line(fmt::format("{}: not applied: {} ({})", to_string(place), hint, reason)));
     }
 }
 
@@ -32,9 +45,9 @@ int fix_files(const Settings& settings, bool only_prints) {
     const Fixes fixes = find_fixes(session, settings);
     if (only_prints)
         print_diffs(fixes);
-    else
-        write_files(fixes);
+    const bool is_done = only_prints || write_files(fixes);
     std::fflush(stdout);
+    print_withheld(fixes);
     if (fixes.files.empty())
         fmt::print(stderr, "{}\n",
                    fixes.status == exit_skipped ? "Nothing was checked" : "There is nothing to fix safely");
@@ -42,7 +55,7 @@ int fix_files(const Settings& settings, bool only_prints) {
         fmt::print(stderr, "{} left for you; 'clport lint' shows each\n", counted(fixes.left, "finding"));
     if (fixes.status == exit_failed)
         fmt::print(stderr, "Some programs could not be linted; 'clport lint' tells why\n");
-    return fixes.status;
+    return is_done ? fixes.status : exit_failed;
 }
 
 const CommandRegistration fix("fix", "Apply the fixes that have one evident answer",

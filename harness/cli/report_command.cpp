@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "cli/output_guard.hpp"
 #include "formats/rules/rule_texts.hpp"
 #include "output/gaps.hpp"
 #include "output/html/html.hpp"
@@ -19,6 +20,17 @@ struct ReportRequest {
     OutputFiles outputs;
 };
 
+bool holds_results(const std::string& file) {
+    if (std::error_code ignored; !fs::is_regular_file(file, ignored))
+        return false;
+    try {
+        read_results(file);
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
 void check_request(const ReportRequest& request) {
     const auto& [results, html, junit, sarif] = request.outputs;
     if (request.files.empty())
@@ -27,12 +39,18 @@ void check_request(const ReportRequest& request) {
         throw InputError("name the page to write, with -o FILE.html");
     for (const Strings* inputs : {&request.files, &request.against}) {
         for (const std::string& input : *inputs) {
-            for (const std::string& output : {html, junit, sarif}) {
+            for (const std::string& output : {results, html, junit, sarif}) {
                 if (!output.empty() && same_file(input, output))
                     throw InputError({input}, "an output would overwrite this results file");
             }
         }
     }
+    // In "clport report -o *.json" the option takes a file that was meant as RESULTS.
+    for (const std::string& output : {html, junit, sarif}) {
+        if (holds_results(output))
+            throw InputError({output}, "an output would overwrite this results file");
+    }
+    const OutputGuard guard({results, html, junit, sarif});
     check_outputs(request.outputs);
 }
 

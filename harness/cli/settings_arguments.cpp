@@ -33,7 +33,9 @@ void declare_program_arguments(Arguments& arguments, Settings& settings) {
         add_options({"-D", macro});
     });
     arguments.each("--options", "STRING", "Build options, as an application passes them",
-                   [=](const std::string& text) { add_options(split_command_line(text)); });
+                   [&settings](const std::string& text) {
+                       append(settings.options, parse_option_string(text, fs::current_path()));
+                   });
     arguments.option("--prelude", "FILE", settings.preludes, "Source to put before each program");
     arguments.option("--target", "NAME|FILE", settings.targets,
                      "A built-in target, a target file or clinfo output, in place of the default targets");

@@ -1,9 +1,12 @@
 #include "cli/settings_arguments.hpp"
 #include "engine/plan/devices.hpp"
+#include "formats/project/project.hpp"
+#include "formats/source/folder_scan.hpp"
 #include "formats/target/target_file.hpp"
 #include "formats/target/targets.hpp"
 #include "model/json.hpp"
 #include "output/terminal/devices.hpp"
+#include "platform/read_watch.hpp"
 
 #include <fmt/format.h>
 
@@ -36,7 +39,17 @@ void keep_named(std::vector<Target>& targets, const std::string& part) {
         throw InputError(fmt::format("--name '{}' matches none of {}", part, in_prose(all)));
 }
 
-void save(const std::vector<Target>& targets, const TargetsRequest& request) {
+/// Whether it may be replaced: a project, a case or any other TOML file may not.
+bool is_target_file(const fs::path& file) {
+    try {
+        return file.filename() != project_file_name && !is_case_file(file) &&
+               (fs::is_empty(file) || !load_targets(file, {}).empty());
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+void save(const std::vector<Target>& targets, const TargetsRequest& request, const ReadWatch& watch) {
     const fs::path file = normal_path(request.output);
     if (targets.size() > 1) {
         throw InputError(
@@ -44,10 +57,13 @@ void save(const std::vector<Target>& targets, const TargetsRequest& request) {
     }
     if (lower(file.extension().string()) != ".toml")
         throw InputError({file.string()}, "the name of a target file ends in .toml");
+    if (std::error_code ignored; fs::exists(file, ignored) && (watch.was_read(file) || !is_target_file(file)))
+        throw InputError({file.string()}, "an output would overwrite this input file");
     write_atomically(file, target_file_text(targets.front(), file.parent_path()));
 }
 
 int show_targets(const TargetsRequest& request) {
+    const ReadWatch watch({request.output});
     const bool wants_devices = !request.settings.device_selectors.empty() || !request.settings.icds.empty();
     std::vector<Target> targets;
     for (const std::string& name : request.targets.empty() && !wants_devices ? builtin_target_names() : request.targets)
@@ -67,7 +83,7 @@ int show_targets(const TargetsRequest& request) {
     if (!request.name.empty())
         keep_named(targets, request.name);
     if (!request.output.empty())
-        save(targets, request);
+        save(targets, request, watch);
     if (request.as_json)
         fmt::print("{}\n", json_text(targets, 1));
     else

@@ -1,9 +1,14 @@
 #include "engine/checking.hpp"
 
+#include "engine/coverage/coverage.hpp"
+#include "engine/coverage/ledger.hpp"
+#include "engine/plan/stated_input.hpp"
 #include "engine/stage.hpp"
+#include "engine/verdict/suppressions.hpp"
 #include "engine/verdict/verdicts.hpp"
 #include "formats/baseline/baseline.hpp"
 #include "formats/rules/rule_texts.hpp"
+#include "model/exit_status.hpp"
 
 #include <utility>
 
@@ -14,16 +19,52 @@ constexpr int context_lines = 3;
 /// Generated source can hold a whole table on one line.
 constexpr std::size_t longest_excerpt = 2000;
 
-void for_each_place(std::vector<Check>& checks, const std::function<void(Place&)>& visit) {
-    for (Check& check : checks) {
-        for (Finding& finding : check.findings) {
-            visit(finding.place);
-            for (Note& note : finding.notes)
-                visit(note.place);
-            for (Edit& edit : finding.fix)
-                visit(edit.place);
-        }
+void for_each_place(std::vector<Finding>& findings, const std::function<void(Place&)>& visit) {
+    for (Finding& finding : findings) {
+        visit(finding.place);
+        for (Note& note : finding.notes)
+            visit(note.place);
+        for (Edit& edit : finding.fix)
+            visit(edit.place);
+        for_each_place(finding.further, visit);
     }
+}
+
+void for_each_place(std::vector<Check>& checks, const std::function<void(Place&)>& visit) {
+    for (Check& check : checks)
+        for_each_place(check.findings, visit);
+}
+
+/// A device that was asked for by name and could run nothing is as good as absent, unless the project ruled it out.
+void add_idle_devices(Results& results, const Plan& plan, const Settings& settings) {
+    if (plan.is_partial || exit_status(results) == exit_skipped)
+        return;
+    for (const Device& device : results.devices) {
+        const auto names_it = [&](const std::string& selector) {
+            return lower(selector) != "all" && selects(lower(selector), device, results.devices);
+        };
+        std::map<Stage, std::vector<const Check*>> own;
+        for (std::size_t index = 0; index < plan.jobs.size(); ++index) {
+            const Check& check = results.checks[index];
+            if (plan.jobs[index].device && check.on == device.id && check.stage != Stage::layout &&
+                !check.is_skipped_on_purpose && check.cut_short.empty())
+                own[check.stage].push_back(&check);
+        }
+        const auto is_idle = [](const auto& stage) {
+            return std::ranges::all_of(stage.second, [](const Check* check) { return check->status == Status::skip; });
+        };
+        if (!own.empty() && std::ranges::all_of(own, is_idle) &&
+            std::ranges::any_of(settings.device_selectors, names_it))
+            results.absent_devices.push_back(
+                fmt::format("the device {} could check nothing: {}", device.id, own.begin()->second.front()->reason));
+    }
+}
+
+void add_notes(Results& results, const Plan& plan, Ledger& ledger) {
+    results.notes = notes_on_stated_input(plan);
+    for (const auto& [file, compiled] : ledger.files())
+        append(results.notes,
+               notes_on_suppressions(relative_name(file, plan.subjects.root), ledger.written(file).comments));
 }
 
 void point_at_origins(std::vector<Check>& checks, const Subjects& subjects, SourceLines& sources) {
@@ -51,9 +92,14 @@ std::vector<Check> without_witnesses(std::vector<Check> checks, const Plan& plan
 
 /// Makes every place relative, and keeps the lines around it.
 void add_excerpts(Results& results, const fs::path& root, SourceLines& sources) {
+    std::map<std::string, std::string> names;
+    std::set<std::pair<std::string, int>> shown;
     for_each_place(results.checks, [&](Place& place) {
-        const std::string file = std::exchange(place.file, relative_name(place.file, root));
-        if (place.line < 1)
+        const auto [name, is_new] = names.try_emplace(place.file);
+        if (is_new)
+            name->second = relative_name(place.file, root);
+        const std::string file = std::exchange(place.file, name->second);
+        if (place.line < 1 || !shown.emplace(file, place.line).second)
             return;
         const int last = std::min(place.line + context_lines, static_cast<int>(sources.of(file).size()));
         for (int line = std::max(1, place.line - context_lines); line <= last; ++line)
@@ -65,12 +111,13 @@ void add_excerpts(Results& results, const fs::path& root, SourceLines& sources) 
 
 Outcome check_plan(const Plan& plan, Request& request, const ProgressListener& listener) {
     const Settings& settings = request.settings();
-    const auto baseline = settings.baseline.empty() ? std::set<std::string>() : read_baseline(settings.baseline);
+    const auto baseline = settings.baseline.empty() ? Baseline() : read_baseline(settings.baseline);
     Execution execution = execute(plan, request, listener);
 
     Results results;
     results.root = relative_name(plan.subjects.root);
     results.fail_on = settings.fail_on;
+    results.fail_on_skip = settings.fail_on_skip;
     results.shard = plan.shard;
     results.devices = plan.devices.devices;
     results.driver_problems = plan.devices.problems;
@@ -85,6 +132,9 @@ Outcome check_plan(const Plan& plan, Request& request, const ProgressListener& l
     }
     give_verdicts(results.checks, plan, settings, baseline, sources);
     apply_expectations(results.checks, plan, settings);
+    add_idle_devices(results, plan, settings);
+    add_coverage(results, plan, request);
+    add_notes(results, plan, request.shared<Ledger>());
     results.checks = without_witnesses(std::move(results.checks), plan);
     for (const Check& check : results.checks) {
         if (check.status == Status::skip && check.lacks_device)

@@ -29,11 +29,17 @@ bool matches(const When& when, const Target& target) {
     const auto has = [&](const std::string& wanted) {
         return meets(target, target.c_version.value_or(""), wanted) == true;
     };
+    return std::ranges::all_of(when.has, has) && is_from_vendor(target, when.vendor) &&
+           (when.type.empty() || target.type == when.type);
+}
+
+} // namespace
+
+bool is_from_vendor(const Target& target, const std::string& name) {
     // Drivers spell AMD out, and nobody else does. A word must start with the name, since PoCL calls a CPU's maker
     // "GenuineIntel" or "AuthenticAMD" and has none of their dialects.
     const std::string vendor = replace_all(lower(target.vendor.value_or("")), "advanced micro devices", "amd");
-    return std::ranges::all_of(when.has, has) && contains(" " + vendor, " " + lower(when.vendor)) &&
-           (when.type.empty() || target.type == when.type);
+    return contains(" " + vendor, " " + lower(name));
 }
 
 Options options_for(const Program& program, const Target& target) {
@@ -49,7 +55,11 @@ Options options_for(const Program& program, const Target& target) {
     return options;
 }
 
-} // namespace
+bool is_ruled_out(const Program& program, const Target& target) {
+    return std::ranges::any_of(program.requirements, [&](const std::string& requirement) {
+        return meets(target, target.c_version.value_or(""), requirement) == false;
+    });
+}
 
 std::string skip_reason(const Program& program, const Target& target) {
     const std::string named = named_language(options_for(program, target));

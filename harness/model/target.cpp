@@ -73,6 +73,7 @@ bool accepts_language(const Target& target, std::string_view version) {
 
 CLPORT_DEFINE_JSON(Target, name, vendor, type, profile, c_version, default_c_version, other_c_versions, address_bits,
                    extensions, features, images, local_mem_size, max_constant_buffer_size, max_constant_args,
-                   max_work_group_size, max_parameter_size, defines, declarations, inline_asm, source)
+                   max_work_group_size, max_required_work_group_size, max_parameter_size, defines, declarations,
+                   inline_asm, source)
 
 } // namespace clport

@@ -151,13 +151,4 @@ std::string describe(const Entry& entry) {
     return fmt::format("{}{}\nOn {}.", abridged(finding.message, 2000), hint, abridged(some_of(entry.on), 500));
 }
 
-std::string some_of(Strings names) {
-    constexpr std::size_t most_named = 4;
-    if (const std::size_t count = names.size(); count > most_named + 1) {
-        names.resize(most_named);
-        names.push_back(fmt::format("{} more", count - most_named));
-    }
-    return in_prose(names);
-}
-
 } // namespace clport

@@ -42,9 +42,6 @@ Place place_of(const Entry& entry);
 /// The message, the hint and where it applies, as plain text of bounded size.
 std::string describe(const Entry& entry);
 
-/// "a, b, c, d and 3 more".
-std::string some_of(Strings names);
-
 CLPORT_DECLARE_JSON_ENUM(Grade);
 CLPORT_DECLARE_JSON_ENUM(Standing);
 

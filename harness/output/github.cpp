@@ -18,6 +18,7 @@ constexpr std::size_t max_summary_size = 1'000'000;
 constexpr std::size_t max_summary_entries = 200;
 constexpr std::size_t max_summary_causes = 10;
 constexpr std::size_t max_summary_remarks = 20;
+constexpr std::size_t max_summary_omissions = 50;
 
 /// A runner takes "##[" for a command anywhere in a line.
 std::string command_data(std::string_view text) {
@@ -65,6 +66,19 @@ std::string markdown(std::string_view text) {
     return plain;
 }
 
+std::string omissions_table(const std::vector<Omission>& omissions) {
+    std::string text = omissions.empty() ? "" : "\n| Left out | What | Why | To check it |\n|---|---|---|---|\n";
+    for (const Omission& omission : std::span(omissions).first(std::min(omissions.size(), max_summary_omissions))) {
+        text +=
+            fmt::format("| {} | {} | {} | {} |\n", markdown(heading_of(omission)),
+                        markdown(some_of(omission.names, 10)), markdown(omission.reason), markdown(omission.remedy));
+    }
+    if (omissions.size() > max_summary_omissions)
+        text +=
+            fmt::format("\nNot shown here: {}.\n", counted(omissions.size() - max_summary_omissions, "more reason"));
+    return text;
+}
+
 std::string overview(const Verdict& verdict) {
     const char* sign = verdict.tone == Tone::pass ? "✅" : verdict.tone == Tone::fail ? "❌" : "⚠️";
     Strings counts;
@@ -73,8 +87,11 @@ std::string overview(const Verdict& verdict) {
     std::string text = fmt::format("\n### {} clport: {}\n\n", sign, markdown(verdict.sentence));
     if (!counts.empty())
         text += fmt::format("Checks: {}.\n\n", join(counts, ", "));
+    if (!verdict.kernels.empty())
+        text += fmt::format("Kernels: {}.\n\n", verdict.kernels);
     for (std::size_t index = 0; index < std::min(verdict.remarks.size(), max_summary_remarks); ++index)
         text += fmt::format("- {}\n", markdown(verdict.remarks[index]));
+    text += omissions_table(verdict.omissions);
     if (!verdict.causes.empty())
         text += "\n| Cause | Findings | Failed checks | On | What it means |\n|---|--:|--:|---|---|\n";
     for (std::size_t index = 0; index < std::min(verdict.causes.size(), max_summary_causes); ++index) {

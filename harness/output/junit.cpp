@@ -3,6 +3,7 @@
 #include "output/entries.hpp"
 #include "output/excerpts.hpp"
 #include "output/gaps.hpp"
+#include "output/omissions.hpp"
 
 #include <fmt/format.h>
 #include <pugixml.hpp>
@@ -93,6 +94,8 @@ void add_gaps(pugi::xml_node root, const Results& results) {
         add("error", gap);
     for (const std::string& absence : results.absent_devices)
         add("skipped", absence);
+    if (results.fail_on_skip && leaves_work_undone(results))
+        add("failure", "left out: " + omissions_in_brief(results, omissions_of(results)));
     if (results.checks.empty())
         add("skipped", "nothing was checked");
 }

@@ -3,6 +3,7 @@
 #include "model/json.hpp"
 #include "output/excerpts.hpp"
 #include "output/gaps.hpp"
+#include "output/omissions.hpp"
 #include "support/hash.hpp"
 
 #include <fmt/format.h>
@@ -62,7 +63,7 @@ public:
                     {"level", level_of(finding.severity)},
                     {"message", message(describe(entry))},
                     {"locations", Json::array({location(place_of(entry), finding.length)})},
-                    {"partialFingerprints", {{"primaryLocationLineHash", fingerprint(entry)}}},
+                    {"partialFingerprints", {{"clportFingerprint/v1", fingerprint(entry)}}},
                     {"properties", {{"on", entry.on}}}};
         add_notes(result, finding);
         if (!finding.fix.empty())
@@ -193,6 +194,9 @@ void notify_of_gaps(Writer& writer, const Results& results, const std::vector<En
         writer.notify(Severity::error, gap);
     for (const std::string& absence : results.absent_devices)
         writer.notify(Severity::warning, absence);
+    if (const std::string left_out = omissions_in_brief(results, omissions_of(results));
+        !left_out.empty() && leaves_work_undone(results))
+        writer.notify(results.fail_on_skip ? Severity::error : Severity::warning, "left out: " + left_out);
     if (!checked_anything(results))
         writer.notify(Severity::error, "nothing was checked");
 }

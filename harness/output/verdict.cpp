@@ -77,6 +77,8 @@ Strings objections(const Results& results, const Extent& faulty, const Extent& c
         found.push_back(
             fmt::format("{} {} on {}.", faulty.share_of(all), faulty.rows() == 1 ? "fails" : "fail", faulty.where()));
     }
+    if (results.fail_on_skip && leaves_work_undone(results))
+        found.emplace_back("Not every kernel and case was checked, as --fail-on-skip demands.");
     if (const Strings gaps = missing_shards(results); !gaps.empty())
         found.push_back(fmt::format("The results are incomplete: {}.", join(gaps, "; ")));
     if (const Extent errors(results, Grade::error, Grade::error); errors)
@@ -103,6 +105,8 @@ std::string success(const Extent& checked, const std::map<Grade, std::size_t>& c
 
 Strings caveats(const Results& results, const Extent& checked) {
     Strings found;
+    for (const std::string& note : results.notes)
+        found.push_back(note + ".");
     if (results.shard)
         found.push_back(fmt::format("This is only shard {} of {}.", results.shard->index, results.shard->count));
     for (const DriverProblem& problem : notable_driver_problems(results))
@@ -179,10 +183,14 @@ Verdict verdict_on(const Results& results, const std::vector<Entry>& entries) {
         ++verdict.counts[grade_of(check)];
     const Extent faulty(results, Grade::fail, Grade::timeout);
     const Extent checked(results, Grade::fail, Grade::pass);
+    verdict.kernels = kernel_counts(results);
+    verdict.omissions = omissions_of(results);
     verdict.remarks = objections(results, faulty, checked);
     if (verdict.remarks.empty()) {
         verdict.tone = Tone::pass;
         verdict.sentence = success(checked, verdict.counts);
+        if (const std::string left_out = omissions_in_brief(results, verdict.omissions); !left_out.empty())
+            verdict.sentence += fmt::format(" Left out: {}.", left_out);
     } else {
         verdict.tone = faulty ? Tone::fail : Tone::incomplete;
         verdict.sentence = verdict.remarks.front();

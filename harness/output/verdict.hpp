@@ -1,6 +1,7 @@
 #pragma once
 
 #include "output/entries.hpp"
+#include "output/omissions.hpp"
 
 namespace clport {
 
@@ -25,6 +26,9 @@ struct Verdict {
     std::string sentence;
     /// What was not checked, and why.
     Strings remarks;
+    /// Such as "12 found, 10 linted, 10 built, 2 run"; may be empty.
+    std::string kernels;
+    std::vector<Omission> omissions;
     std::map<Grade, std::size_t> counts;
     /// The one behind most failures first.
     std::vector<Cause> causes;

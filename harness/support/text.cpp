@@ -99,6 +99,14 @@ std::string in_prose(const Strings& items) {
     return join({items.begin(), items.end() - 1}, ", ") + " and " + items.back();
 }
 
+std::string some_of(Strings names, std::size_t most_named) {
+    if (const std::size_t count = names.size(); count - 1 > most_named && count > 0) {
+        names.resize(most_named);
+        names.push_back(fmt::format("{} more", count - most_named));
+    }
+    return in_prose(names);
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

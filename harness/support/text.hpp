@@ -47,6 +47,9 @@ std::vector<std::string_view> lines(std::string_view text);
 std::string join(const Strings& items, std::string_view separator);
 /// "a", "a and b", "a, b and c".
 std::string in_prose(const Strings& items);
+/// "a, b, c, d and 3 more".
+std::string some_of(Strings names, std::size_t most_named = 4);
+
 /// "1 check", "2 checks".
 std::string counted(std::size_t count, std::string_view noun);
 

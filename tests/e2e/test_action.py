@@ -133,3 +133,16 @@ def test_matrix_rows_and_their_merge(action, workspace, rusticl, oclgrind):
     shutil.rmtree(workspace / "results")
     status, page = merge("success")
     assert status == 1 and "did not succeed" in page
+
+
+def test_fail_on_skip(action, workspace):
+    write(workspace / "kernels/hidden.cl", f"#ifdef NEVER\n{GOOD}#endif\n")
+    assert [action(**{"fail-on-skip": value})[0] for value in ("false", "true")] == [0, 1]
+
+
+def test_merge_takes_a_lone_artifact_that_has_no_folder(workspace):
+    (workspace / "results").mkdir()
+    run(PROGRAM, "lint", "--no-cache", "--results", "results/results.json", cwd=workspace, check=True)
+    environment = {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
+    assert run(ROOT / "ci/merge", "results", "report.html", cwd=workspace, env=environment).returncode == 0
+    assert "All 4 checks passed" in (workspace / "report.html").read_text()

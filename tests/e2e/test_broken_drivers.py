@@ -116,3 +116,9 @@ def test_doctor_finds_a_device_that_builds_and_cannot_launch(clport):
     outcome = clport("doctor", env={**MOCK, "MOCK_ICD_CALL": "clEnqueueNDRangeKernel", "MOCK_ICD_FAULT": "fail"})
     assert outcome.status == 77
     assert "cannot run the simplest kernel: clEnqueueNDRangeKernel gave CL_OUT_OF_RESOURCES" in outcome.out
+
+
+def test_a_build_that_runs_out_of_resources_and_says_why_is_refused(clport, pocl):
+    clport.write("k.cl", "float missing(float);\nkernel void k(global float* y) { y[0] = missing(y[0]); }\n")
+    outcome = clport("build", env={**MOCK, "MOCK_ICD_CALL": "clBuildProgram", "MOCK_ICD_FAULT": "recode"})
+    assert (outcome.check()["status"], outcome.rules()) == ("fail", {"build-error"})

@@ -207,3 +207,11 @@ def test_options_and_baseline(project, clport):
 def test_mistaken_call(project, arguments, cause):
     done = project.configure(f"clport_add_tests({arguments})", check=False)
     assert done.returncode != 0 and cause in done.stdout
+
+
+@pytest.mark.parametrize("words", ["FAIL_ON_SKIP OPTIONS --no-devices", "OPTIONS --no-devices --fail-on-skip"])
+def test_fail_on_skip_adds_a_test_of_the_whole(project, words):
+    project.configure(f"clport_add_tests(NAME k PATHS kernels {words})")
+    assert "k:coverage" in project.ctest().passed
+    write(project.source / "kernels/hidden.cl", f"#ifdef NEVER\n{GOOD}#endif\n")
+    assert project.ctest().failed == {"k:coverage"}

@@ -211,3 +211,19 @@ def test_lint_and_list_run_no_reference(clport, pocl):
     for command in ("lint", "list"):
         assert clport(command, "k.case.toml").status in (0, 1)
     assert not (clport.folder / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    "reference", ['numpy = "2 * in"', 'numpy = "[2 * v for v in in]"', 'numpy = "in_ + in_"', 'python = "ref.py:f"']
+)
+def test_a_parameter_may_be_one_of_pythons_keywords(clport, pocl, reference):
+    clport.write("ref.py", "def f(in_): return 2 * in_\n")
+    source = "kernel void k(global float* in, global float* out) { int i = get_global_id(0); out[i] = 2 * in[i]; }"
+    case = 'kernel = "k"\nglobal = [4]\nargs.in = { count = 4, range = [0, 1] }\nargs.out = { count = 4 }\n'
+    assert run_case(clport, case + f"expect.out = {{ {reference} }}", source=source).status == 0
+
+
+@pytest.mark.parametrize(("sizes", "status"), [("", 2), (", global = [4]", 2), (", local = [2]", 0)])
+def test_a_launch_is_no_reference_for_itself(clport, pocl, sizes, status):
+    case = 'kernel = "copy"\nglobal = [4]\nargs.x = { count = 4, fill = 1 }\nargs.y = { count = 4 }\n'
+    assert run_case(clport, case + f'expect.y = {{ kernel = "copy"{sizes} }}').status == status

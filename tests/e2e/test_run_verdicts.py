@@ -274,3 +274,30 @@ def test_a_case_that_cannot_run_is_no_pass_once_its_finding_is_silenced(clport, 
     assert run_case(clport, case, "--write-baseline", "known").rules() == {"work-group-size"}
     assert run_case(clport, case).check()["status"] == "fail"
     assert run_case(clport, case, "--baseline", "known").check()["status"] == "skip"
+
+
+@pytest.mark.parametrize(
+    ("body", "rule"),
+    [
+        ("local int t[4]; async_work_group_copy(t, y, 4, 0);", "data-race"),
+        ("event_t stale = (event_t)0; wait_group_events(1, &stale);", "device-report"),
+        ("y[get_global_id(0) + 4] = *(global int*)((global char*)y + 1);", "misaligned-cast"),
+    ],
+)
+def test_every_report_of_oclgrinds_is_a_finding_of_its_kind(clport, oclgrind, body, rule):
+    case = 'kernel = "k"\nglobal = [4]\nlocal = [4]\nonly_runs = true\nargs.y = { count = 8, fill = 0 }\n'
+    outcome = run_case(clport, case, device=oclgrind, source=f"kernel void k(global int* y) {{ {body} }}")
+    assert (outcome.status, outcome.rules()) == (1, {rule})
+
+
+def test_a_device_without_partial_groups_skips_a_case_that_has_them(clport, pocl):
+    case = """
+        options = "-cl-std=CL3.0"
+        kernel = "k"
+        global = [10]
+        local = [4]
+        args.y = { count = 10 }
+        expect.y = { values = [4, 4, 4, 4, 4, 4, 4, 4, 2, 2] }
+        """
+    check = run_case(clport, case, source="kernel void k(global int* y) { y[get_global_id(0)] = get_local_size(0); }").check()
+    assert check["status"] == "pass" or (check["status"] == "skip" and "non-uniform" in check["reason"])

@@ -2,7 +2,7 @@
 //
 //   MOCK_ICD_DRIVER  the real driver's library
 //   MOCK_ICD_CALL    the call to spoil: a name such as clFinish, or a line of the trace for that site alone
-//   MOCK_ICD_FAULT   fail, hang or crash
+//   MOCK_ICD_FAULT   fail, hang, crash, or recode: make the call, and give CL_OUT_OF_RESOURCES for any error
 //   MOCK_ICD_TRACE   a file that gets a line for every call: its name, what it asks if it is a query, and its site
 
 #define CL_TARGET_OPENCL_VERSION 300
@@ -95,7 +95,7 @@ void intercept(Result (*&entry)(Arguments...), const char* name) {
                 *error = CL_OUT_OF_RESOURCES;
             return nullptr;
         } else {
-            return CL_OUT_OF_RESOURCES;
+ return setting("MOCK_ICD_FAULT") == "recode" && real(arguments...) == CL_SUCCESS ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
         }
     };
 }

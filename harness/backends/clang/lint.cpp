@@ -1,5 +1,7 @@
 #include "backends/clang/lint.hpp"
 
+#include "backends/clang/errors/clang_errors.hpp"
+#include "backends/clang/outline.hpp"
 #include "backends/clang/parsing/dialect.hpp"
 #include "backends/clang/reuse/checked_bodies.hpp"
 #include "backends/clang/reuse/shared_answers.hpp"
@@ -34,6 +36,28 @@ void complete(LintAnswer& answer, const Compilation& compilation, const Parse& p
     answer.dependencies = parse.dependencies();
 }
 
+/// Says which functions an error kept the rules on barriers and memory out of.
+void add_coverage(LintAnswer& answer, const Lint& lint) {
+    const Parse& parse = lint.parse();
+    const ClangDiagnostic* error = parse.first_error();
+    answer.outline = outline_of(parse, lint.source(), [&](const clang::FunctionDecl& kernel) {
+        return error == nullptr || lint.is_sound(kernel) ? "" : "its body has errors";
+    });
+    if (error == nullptr)
+        return;
+    Strings unsound;
+    for (const clang::Decl* declaration : parse.ast().getTranslationUnitDecl()->decls()) {
+        const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+        if (function != nullptr && function->doesThisDeclarationHaveABody() && !is_builtin(*function) &&
+            !lint.is_sound(*function))
+            unsound.emplace_back(name_of(*function));
+    }
+    if (!unsound.empty())
+        answer.gaps.push_back(fmt::format("errors kept the rules on barriers and memory out of {}", some_of(unsound)));
+    if (llvm::any_of(parse.diagnostics(), is_syntax_error))
+        answer.gaps.emplace_back("a syntax error may hide other faults");
+}
+
 } // namespace
 
 struct Linter::Memory {
@@ -59,6 +83,7 @@ LintAnswer Linter::lint(const Compilation& compilation) {
     if (!answer.unchecked.empty())
         answer = {.unchecked = answer.unchecked};
     complete(answer, compilation, *parse);
+    add_coverage(answer, run);
     answers.keep(compilation, MentionedNames(compilation, *parse, names), run.reliance(), answer);
     return answer;
 }

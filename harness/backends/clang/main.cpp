@@ -1,5 +1,7 @@
+#include "backends/clang/features/precision.hpp"
 #include "backends/clang/layout/layouts.hpp"
 #include "backends/clang/lint.hpp"
+#include "backends/clang/outline.hpp"
 #include "backends/clang/signatures.hpp"
 #include "ipc/serve.hpp"
 #include "model/json.hpp"
@@ -21,6 +23,9 @@ int main() {
     serve({
         {"begin", begin},
         {"lint", [&](const Json& body, auto) -> Json { return linter->lint(body.get<Compilation>()); }},
+        {"outline", [](const Json& body, auto) -> Json { return outline(body.get<Compilation>()); }},
+        {"precision_hazards",
+         [](const Json& body, auto) -> Json { return precision_hazards(body.get<Compilation>()); }},
         {"signatures", [](const Json& body, auto) -> Json { return signatures(body.get<Compilation>()); }},
         {"kernel_structs", [](const Json& body, auto) -> Json { return kernel_structs(body.get<Compilation>()); }},
         {"host_structs", [](const Json& body, auto) -> Json { return host_structs(body.get<HostQuestion>()); }},

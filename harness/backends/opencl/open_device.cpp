@@ -59,13 +59,16 @@ BuiltProgram built_program(const DeviceBuild& build) {
     require_success(code, "clCreateProgramWithSource");
     cl_device_id device = open.device();
     built.status = clBuildProgram(built.program(), 1, &device, build.options.c_str(), nullptr, nullptr);
-    if (built.status != CL_BUILD_PROGRAM_FAILURE && built.status != CL_INVALID_BUILD_OPTIONS &&
+    code = built.program.getBuildInfo(open.device, CL_PROGRAM_BUILD_LOG, &built.log);
+    std::erase(built.log, '\0');
+    // NVIDIA's and AMD's drivers refuse a program with these too, when their assembler or linker does.
+    const bool is_explained =
+        (built.status == CL_OUT_OF_RESOURCES || built.status == CL_INVALID_BINARY) && !trim(built.log).empty();
+    if (!is_explained && built.status != CL_BUILD_PROGRAM_FAILURE && built.status != CL_INVALID_BUILD_OPTIONS &&
         built.status != CL_INVALID_COMPILER_OPTIONS)
         require_success(built.status, "clBuildProgram");
-    code = built.program.getBuildInfo(open.device, CL_PROGRAM_BUILD_LOG, &built.log);
     if (built.status == CL_SUCCESS)
         require_success(code, "clGetProgramBuildInfo");
-    std::erase(built.log, '\0');
 
     recent.emplace_front(std::move(key), built);
     recent.resize(std::min(recent.size(), kept));

@@ -5,6 +5,7 @@ import os
 import socket
 import struct
 import sys
+import tempfile
 import traceback
 from pathlib import Path
 from typing import Any
@@ -41,20 +42,48 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}{place}"
 
 
+def answer_to(request: dict[str, Any], descriptors: list[int]) -> bytes:
+    read: set[str] = set()
+
+    def note_read(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and isinstance(arguments[0], str | os.PathLike):
+            read.add(os.path.abspath(arguments[0]))
+
+    sys.addaudithook(note_read)
+    answer: dict[str, Any]
+    try:
+        answer = {"body": {"value": OPERATIONS[request["op"]](request["body"], descriptors), "read": sorted(read)}}
+    except BaseException as error:  # A reference may call sys.exit.
+        answer = {"error": describe(error)}
+    sys.stdout.flush()
+    return json.dumps(answer, ensure_ascii=False).encode(errors="replace")
+
+
+def answer_in_child(request: dict[str, Any], descriptors: list[int]) -> bytes:
+    """A reference may change modules, paths and NumPy's state, and none of that must reach the next."""
+    with tempfile.TemporaryFile() as file:
+        if (child := os.fork()) == 0:
+            file.write(answer_to(request, descriptors))
+            file.flush()
+            os._exit(0)
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        file.seek(0)
+        if status == 0 and (data := file.read()):
+            return data
+    # Ending as the child did lets clport name the cause.
+    if status < 0:
+        os.kill(os.getpid(), -status)
+    os._exit(abs(status))
+
+
 def main() -> None:
     channel = socket.socket(fileno=3)
     channel.set_inheritable(False)
     while (frame := receive(channel)) is not None:
         request, descriptors = frame
-        answer: dict[str, Any]
-        try:
-            answer = {"body": OPERATIONS[request["op"]](request["body"], descriptors)}
-        except BaseException as error:  # A reference may call sys.exit.
-            answer = {"error": describe(error)}
+        data = answer_in_child(request, descriptors)
         for descriptor in descriptors:
             os.close(descriptor)
-        sys.stdout.flush()
-        data = json.dumps(answer, ensure_ascii=False).encode(errors="replace")
         channel.sendall(LENGTH.pack(len(data)) + data)
 
 

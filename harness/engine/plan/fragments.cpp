@@ -15,7 +15,8 @@ bool is_incomplete(const LintAnswer& answer) {
     return !answer.parses || answer.kernels.empty();
 }
 
-void remove_fragments(std::vector<Subject>& subjects, Request& request) {
+void remove_fragments(Subjects& found, Request& request) {
+    std::vector<Subject>& subjects = found.all;
     request.in_parallel(subjects.size(), [&](std::size_t index, Workbench& bench) {
         Subject& subject = subjects[index];
         if (!subject.may_be_fragment)
@@ -27,7 +28,11 @@ void remove_fragments(std::vector<Subject>& subjects, Request& request) {
             subject.may_be_fragment = false;
         }
     });
-    std::erase_if(subjects, [](const Subject& subject) { return subject.may_be_fragment; });
+    std::erase_if(subjects, [&](const Subject& subject) {
+        if (subject.may_be_fragment)
+            found.other_files.emplace(subject.program.sources.back(), OtherFile::fragment);
+        return subject.may_be_fragment;
+    });
 }
 
 } // namespace clport

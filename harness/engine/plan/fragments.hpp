@@ -12,6 +12,6 @@ LintAnswer survey(const Program& program, Workbench& bench);
 bool is_incomplete(const LintAnswer& answer);
 
 /// Takes out the incomplete files that another includes.
-void remove_fragments(std::vector<Subject>& subjects, Request& request);
+void remove_fragments(Subjects& found, Request& request);
 
 } // namespace clport

@@ -4,7 +4,6 @@
 #include "engine/plan/selection.hpp"
 #include "engine/stage.hpp"
 #include "formats/options/options.hpp"
-#include "formats/source/folder_scan.hpp"
 #include "formats/source/source_text.hpp"
 #include "formats/target/targets.hpp"
 #include "model/json.hpp"
@@ -163,6 +162,7 @@ private:
         Program program = *job.program;
         append(program.options, one.options);
         append(program.requirements, one.requirements);
+        append(program.stated_requirements, one.stated_requirements);
         job.program = std::make_shared<const Program>(std::move(program));
         job.test_case = std::make_shared<const Case>(one);
         Check& check = job.check;
@@ -184,6 +184,7 @@ private:
             for (const Case& one : subject.cases)
                 cases.push_back(case_job(whole, one));
         }
+        bool has_case_jobs = false;
         const auto add_all = [&](const StageDefinition& stage, const std::shared_ptr<const Target>& target,
                                  const std::shared_ptr<const Device>& device) {
             const auto add_one = [&](PlannedJob job) {
@@ -195,6 +196,7 @@ private:
                 add_one(whole);
             if (stage.checks_cases)
                 std::ranges::for_each(cases, add_one);
+            has_case_jobs |= stage.checks_cases;
         };
         for (const StageDefinition* stage : stages) {
             for (const Target& target : *whole.program_targets) {
@@ -208,6 +210,8 @@ private:
                     add_all(*stage, {devices_, &device.target}, {devices_, &device});
             }
         }
+        for (const PlannedJob& one : has_case_jobs ? std::vector<PlannedJob>() : cases)
+            plan_.unplanned_cases.push_back(one.check.group);
     }
 
     const Settings& settings_;
@@ -222,31 +226,20 @@ private:
 
 } // namespace
 
-bool is_input(const fs::path& file, const Plan& plan) {
-    const auto is_it = [&](const std::string& input) {
-        std::error_code ignored;
-        return fs::equivalent(file, input, ignored);
-    };
-    const auto reads_it = [&](const Subject& subject) {
-        const Program& program = subject.program;
-        return std::ranges::any_of(program.sources, is_it) || std::ranges::any_of(program.preludes, is_it) ||
-               std::ranges::any_of(program.host.files, is_it);
-    };
-    return is_kernel_file(file) || lower(file.extension().string()) == ".toml" ||
-           std::ranges::any_of(plan.subjects.all, reads_it);
-}
-
 Plan make_plan(Request& request) {
     const Settings& settings = request.settings();
     Plan plan{.subjects = find_subjects(settings.paths)};
     apply_command_line(plan.subjects.all, settings);
     if (std::ranges::any_of(settings.stages, [](Stage stage) { return definition_of(stage).checks_programs; }))
-        remove_fragments(plan.subjects.all, request);
+        remove_fragments(plan.subjects, request);
 
     Planner planner(settings, plan);
     if (!settings.no_devices && planner.needs_devices())
         plan.devices = find_devices(settings.device_selectors, request);
     planner.add_jobs();
+    plan.is_partial = !settings.only.empty() || settings.shard;
+    if (plan.is_partial)
+        plan.unplanned_cases.clear();
     if (!settings.only.empty())
         keep_only(plan, settings.only);
     if (settings.shard)

@@ -21,10 +21,11 @@ struct Plan {
     std::vector<Target> targets;
     FoundDevices devices;
     std::optional<Shard> shard;
+    /// --only or --shard has left jobs out.
+    bool is_partial = false;
+    /// The groups of the cases that were asked for, and have no job for want of a device.
+    Strings unplanned_cases;
 };
-
-/// Whether `file` is a source or host file of the plan, or has the name of a kernel, project, case or target file.
-bool is_input(const fs::path& file, const Plan& plan);
 
 /// Runs none of a project's code. Throws InputError and Cancelled.
 Plan make_plan(Request& request);

@@ -41,6 +41,8 @@ public:
         for (const auto& [file, may_be_fragment] : loose_files_)
             add_unlisted(file, may_be_fragment);
         warn_of_stray_variants(found_.all);
+        for (const Subject& subject : found_.all)
+            found_.other_files.erase(subject.program.sources.back());
         found_.root = owners_.size() == 1 && *owners_.begin() != nullptr ? (*owners_.begin())->file.parent_path()
                                                                          : fs::current_path();
         return std::move(found_);
@@ -114,16 +116,32 @@ private:
         owners_.insert(&project);
         for (const Program& program : project.programs)
             add_listed(project, program);
-        std::vector<fs::path> files;
-        if (project.programs.empty() || !project.case_files)
-            files = scan_folder(file.parent_path()).files;
+        const std::vector<fs::path> files = scan_folder(file.parent_path()).files;
         if (project.programs.empty())
             add_sources(files);
+        else
+            note_other_files(project, files);
         for (const fs::path& case_file : project.case_files.value_or(files)) {
             if (project.case_files || is_case_file(case_file))
                 add_cases(case_file);
         }
         current_ = outer;
+    }
+
+    void note_other_files(const Project& project, const std::vector<fs::path>& files) {
+        std::set<std::string> listed;
+        for (const Program& program : project.programs) {
+            listed.insert(program.sources.begin(), program.sources.end());
+            listed.insert(program.preludes.begin(), program.preludes.end());
+        }
+        const std::size_t known = found_.other_files.size();
+        for (const fs::path& file : files) {
+            if (is_kernel_file(file) && !listed.contains(file))
+                found_.other_files.try_emplace(file, project.left_out.contains(file) ? OtherFile::excluded
+                                                                                     : OtherFile::unlisted);
+        }
+        if (found_.other_files.size() > known)
+            found_.included_files.merge(included_kernel_files(files));
     }
 
     void add_folder(const fs::path& folder) {
@@ -147,7 +165,10 @@ private:
             const Project* project = nearest_project(file);
             if (project == nullptr || !project->left_out.contains(file) || !listing_of_source(file).programs.empty())
                 add_source(file, included.contains(file));
+            else
+                found_.other_files.try_emplace(file, OtherFile::excluded);
         }
+        found_.included_files.insert(included.begin(), included.end());
     }
 
     void add_source(const fs::path& file, bool may_be_fragment) {
@@ -219,6 +240,7 @@ private:
         for (Case one : cases) {
             Program program{
                 .sources = {file}, .options = std::exchange(one.options, {}), .requirements = one.requirements};
+            program.stated_requirements = std::exchange(one.stated_requirements, {});
             Strings parts;
             for (const std::string& macro : program.options.macros)
                 parts.push_back(macro.starts_with("-D") ? macro.substr(2) : macro);

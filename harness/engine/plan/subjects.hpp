@@ -17,9 +17,15 @@ struct Subject {
     bool is_invalid_on_purpose = false;
 };
 
+/// Why a kernel file that lies among the subjects is no program.
+enum class OtherFile { fragment, excluded, unlisted };
+
 /// All that a command's paths name.
 struct Subjects {
     std::vector<Subject> all;
+    std::map<std::string, OtherFile> other_files;
+    /// Those of them that some file has an #include for.
+    std::set<fs::path> included_files;
     /// Every project file that was read; the subjects point into it.
     std::map<fs::path, Project> projects;
     /// What results are relative to: the project's folder where there is one project, and else the current folder.

@@ -1,6 +1,7 @@
 #include "engine/schedule/scheduler.hpp"
 
 #include "engine/compile.hpp"
+#include "engine/plan/stated_input.hpp"
 #include "engine/stage.hpp"
 
 #include <atomic>
@@ -44,11 +45,14 @@ Check attempt(const Job& job, Workbench& bench) {
 }
 
 Check carry_out(const Job& job, Workbench& bench) {
-    if (std::string reason = skip_reason(*job.program, *job.target); !reason.empty())
-        return with_status(job.check, Status::skip, std::move(reason));
-    const Check first = attempt(job, bench);
+    const std::string reason = skip_reason(*job.program, *job.target);
+    Check check = reason.empty() ? attempt(job, bench) : with_status(job.check, Status::skip, reason);
     // An earlier check may have damaged the worker.
-    return first.status == Status::crash ? attempt(job, bench) : first;
+    if (check.status == Status::crash)
+        check = attempt(job, bench);
+    check.is_skipped_on_purpose |= !reason.empty() && is_ruled_out(*job.program, *job.target);
+    append(check.findings, stated_input_findings(job));
+    return check;
 }
 
 } // namespace
@@ -58,16 +62,10 @@ Execution execute(const Plan& plan, Request& request, const ProgressListener& li
     std::mutex mutex;
     std::size_t done = 0;
     std::map<std::size_t, InputError> mistakes;
-    // Launches on one GPU take turns, or each would count the others' time against its own timeout.
-    std::map<std::string, std::mutex> turns;
-    for (const Device& device : plan.devices.devices)
-        turns.try_emplace(device.id);
 
     const auto run_job = [&](std::size_t index, Workbench& bench) {
         const Job& job = plan.jobs[index];
-        std::unique_lock<std::mutex> turn;
-        if (job.test_case && job.device->type == "gpu")
-            turn = std::unique_lock(turns.at(job.device->id));
+
         const auto start = std::chrono::steady_clock::now();
         Check& check = execution.checks[index];
         try {

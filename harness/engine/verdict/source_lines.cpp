@@ -38,8 +38,18 @@ int SourceLines::repetition(const std::string& file, int line) {
     return known.repetitions[line - 1];
 }
 
+bool SourceLines::speaks_to_clport(const std::string& file, int line) {
+    const std::string_view text = at(file, line);
+    if (text.empty())
+        return false;
+    const auto [known, is_new] = files_.at(file).speaks_to_clport.try_emplace(line);
+    if (is_new)
+        known->second = contains(text, "clport:");
+    return known->second;
+}
+
 std::string squeezed(std::string_view text) {
-    // A generated table has thousands of findings on one line, so this is one quick pass.
+
     std::string kept(text);
     std::erase_if(kept, [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); });
     return kept;

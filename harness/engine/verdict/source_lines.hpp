@@ -18,11 +18,15 @@ public:
     /// How many earlier lines of the file read the same, apart from white space.
     int repetition(const std::string& file, int line);
 
+    /// Whether the line holds "clport:". It takes no longer for a line with thousands of findings.
+    bool speaks_to_clport(const std::string& file, int line);
+
 private:
     struct File {
         std::string text;
         std::vector<std::string_view> lines;
         std::vector<int> repetitions;
+        std::map<int, bool> speaks_to_clport;
     };
 
     std::map<std::string, File> files_;

@@ -10,13 +10,16 @@ namespace {
 constexpr int baseline_format = 1;
 
 void add_fingerprints(const Json& holder, std::set<std::string>& fingerprints) {
-    for (const Json& finding : holder.at("findings"))
+    for (const Json& finding : holder.at("findings")) {
         fingerprints.insert(finding.at("fingerprint").get<std::string>());
+        for (const Json& other : finding.value("further", Json::array()))
+            fingerprints.insert((other.is_object() ? other.at("fingerprint") : other).get<std::string>());
+    }
 }
 
 } // namespace
 
-std::set<std::string> read_baseline(const fs::path& file) {
+Baseline read_baseline(const fs::path& file) {
     if (std::error_code ignored; !fs::exists(file, ignored))
         throw InputError({file.string()}, "there is no such baseline; --write-baseline FILE makes one");
     try {
@@ -29,7 +32,7 @@ std::set<std::string> read_baseline(const fs::path& file) {
             add_fingerprints(top, fingerprints);
         for (const Json& check : top.value("checks", Json::array()))
             add_fingerprints(check, fingerprints);
-        return fingerprints;
+        return {fingerprints, top.value("lists_further", top.contains("kernels"))};
     } catch (const Json::exception& error) {
         throw InputError({file.string()}, fmt::format("this is no baseline or results file: {}", error.what()));
     }
@@ -41,13 +44,16 @@ std::string baseline_text(const Results& results) {
     for (const Check& check : results.checks) {
         for (const Finding& finding : check.findings) {
             const std::string line = source_line(results, finding.place.file, finding.place.line).value_or("");
-            findings.insert(Json{{"file", finding.place.file},
-                                 {"rule", finding.rule},
-                                 {"line_text", trim(line)},
-                                 {"fingerprint", finding.fingerprint}});
+            Json entry{{"file", finding.place.file},
+                       {"rule", finding.rule},
+                       {"line_text", trim(line)},
+                       {"fingerprint", finding.fingerprint}};
+            for (const Finding& other : finding.further)
+                entry["further"].push_back(other.fingerprint);
+            findings.insert(std::move(entry));
         }
     }
-    return json_text({{"format", baseline_format}, {"findings", findings}}, 1) + "\n";
+    return json_text({{"format", baseline_format}, {"lists_further", true}, {"findings", findings}}, 1) + "\n";
 }
 
 } // namespace clport

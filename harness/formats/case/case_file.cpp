@@ -130,9 +130,11 @@ Case read_case(const Layers& layers, const fs::path& file, std::string name, con
         for (const TomlValue& part : options->one_or_more())
             append(arguments, split_command_line(read_name(part, point).text, part.place()));
         test_case.options = parse_options(arguments, file.parent_path(), options->place());
+        for (const TomlValue& part : options->one_or_more())
+            test_case.options.stated.push_back({read_name(part, point).text, part.place()});
     }
     for (const TomlValue& table : layers.tables())
-        append(test_case.requirements, read_requirements(table, "requires"));
+        append(test_case.requirements, read_requirements(table, "requires", test_case.stated_requirements));
     for (const TomlValue& entry : layers.entries("skip_on"))
         test_case.skip_on.emplace_back(entry.key(), entry.string());
     if (const auto skip = layers.find("skip")) {

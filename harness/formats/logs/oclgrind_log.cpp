@@ -8,6 +8,8 @@
 namespace clport {
 namespace {
 
+constexpr std::string_view cap_words = "suppressing further errors";
+
 /// From "Invalid write of size 4 at global memory address 0x1000000000010".
 SimulatorReport invalid_access(const std::string& heading) {
     SimulatorReport report{"out-of-bounds", "invalid access: " + heading};
@@ -37,10 +39,15 @@ std::optional<SimulatorReport> report_for(const std::string& heading) {
                                                                 contains(heading, "barrier") ? "barrier" : "copy")};
     }
     if (contains(heading, "not aligned") || heading.starts_with("Unaligned"))
-        return SimulatorReport{"out-of-bounds", "this access is through a pointer that is not aligned to its type"};
-    if (heading.starts_with("Invalid") || contains(heading, "exceeds static array size"))
+        return SimulatorReport{"misaligned-cast", "this access is through a pointer that is not aligned to its type"};
+    if (heading.starts_with("Invalid read") || heading.starts_with("Invalid write") ||
+        contains(heading, "exceeds static array size"))
         return invalid_access(heading);
-    return std::nullopt;
+    if (contains(heading, "without waiting for events"))
+        return SimulatorReport{"data-race", "the kernel ends, and nothing has waited for an asynchronous copy"};
+    if (contains(heading, cap_words))
+        return std::nullopt;
+    return SimulatorReport{"device-report", "Oclgrind says: " + heading};
 }
 
 /// From "At line 3 (column 8) of input.cl:".
@@ -65,7 +72,7 @@ std::vector<SimulatorReport> parse_oclgrind_log(std::string_view log) {
             continue;
         if (is_open && reports.back().message.empty()) {
             reports.back().message = text;
-        } else if (line.starts_with('\t')) {
+        } else if (line.starts_with('\t') || line.starts_with(' ')) {
             if (const auto place = is_open ? place_in(text) : std::nullopt)
                 reports.back().places.push_back(*place);
         } else {
@@ -76,6 +83,10 @@ std::vector<SimulatorReport> parse_oclgrind_log(std::string_view log) {
         }
     }
     return reports;
+}
+
+bool has_reached_cap(std::string_view log) {
+    return contains(log, cap_words);
 }
 
 } // namespace clport

@@ -19,7 +19,10 @@ struct SimulatorReport {
     std::optional<std::int64_t> stray_write;
 };
 
-/// The reports that a rule covers, in order.
+/// In order.
 std::vector<SimulatorReport> parse_oclgrind_log(std::string_view log);
+
+/// Whether Oclgrind has stopped reporting, at OCLGRIND_MAX_ERRORS.
+bool has_reached_cap(std::string_view log);
 
 } // namespace clport

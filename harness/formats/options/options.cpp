@@ -49,4 +49,10 @@ Options parse_options(const Strings& arguments, const fs::path& base, const Plac
     return options;
 }
 
+Options parse_option_string(const std::string& text, const fs::path& base, const Place& place) {
+    Options options = parse_options(split_command_line(text, place), base, place);
+    options.stated = {{text, place}};
+    return options;
+}
+
 } // namespace clport

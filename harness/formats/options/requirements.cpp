@@ -19,13 +19,14 @@ void check_alternative(const TomlValue& value, const std::string& name) {
 
 } // namespace
 
-Strings read_requirements(const TomlValue& table, std::string_view key) {
+Strings read_requirements(const TomlValue& table, std::string_view key, std::vector<StatedText>& stated) {
     Strings requirements;
     for (const TomlValue& value : table.list(key)) {
         Strings alternatives;
         for (const std::string& alternative : split(value.string(), '|')) {
             alternatives.push_back(replace_all(replace_all(std::string(trim(alternative)), " >=", ">="), ">= ", ">="));
             check_alternative(value, alternatives.back());
+            stated.push_back({alternatives.back(), value.place()});
         }
         add_once(requirements, join(alternatives, "|"));
     }

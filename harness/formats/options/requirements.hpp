@@ -1,11 +1,12 @@
 #pragma once
 
 #include "formats/toml/toml_file.hpp"
+#include "model/options.hpp"
 
 namespace clport {
 
-/// The entries of a table's `requires` or `has`, without spaces. A misspelt one would skip every device, so a name that
-/// no device can have is refused.
-Strings read_requirements(const TomlValue& table, std::string_view key);
+/// The entries of a table's `requires` or `has`, without spaces. What has not the form of a name is refused, and each
+/// name is added to `stated`.
+Strings read_requirements(const TomlValue& table, std::string_view key, std::vector<StatedText>& stated);
 
 } // namespace clport

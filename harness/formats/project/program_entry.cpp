@@ -19,6 +19,7 @@ struct Variant {
     Strings name_parts;
     Options options;
     Strings requirements;
+    std::vector<StatedText> stated_requirements;
 };
 
 fs::path folder_of(const TomlValue& value) {
@@ -29,8 +30,7 @@ Options read_options(const TomlValue& table) {
     const auto value = table.find("options");
     if (!value)
         return {};
-    return parse_options(split_command_line(join(value->strings(), " "), value->place()), folder_of(*value),
-                         value->place());
+    return parse_option_string(join(value->strings(), " "), folder_of(*value), value->place());
 }
 
 std::string macro_value(const TomlValue& value) {
@@ -57,6 +57,7 @@ std::vector<Variant> crossed(const std::vector<Variant>& variants, const std::ve
             append(both.name_parts, choice.name_parts);
             append(both.options, choice.options);
             append(both.requirements, choice.requirements);
+            append(both.stated_requirements, choice.stated_requirements);
         }
     }
     return all;
@@ -69,7 +70,8 @@ std::vector<Variant> listed_variants(const TomlValue& list) {
         const Strings name{table.at("name").string()};
         if (std::ranges::count(variants, name, &Variant::name_parts) > 0)
             table.at("name").fail(fmt::format("two variants are named '{}'", name[0]));
-        variants.push_back({name, read_options(table), read_requirements(table, "requires")});
+        Variant& variant = variants.emplace_back(Variant{name, read_options(table)});
+        variant.requirements = read_requirements(table, "requires", variant.stated_requirements);
     }
     return variants;
 }
@@ -94,10 +96,10 @@ std::vector<Variant> read_variants(const TomlValue& entry) {
     return variants;
 }
 
-When read_when(const TomlValue& table) {
+When read_when(const TomlValue& table, std::vector<StatedText>& stated) {
     table.allow_only({"has", "vendor", "type", "options"});
     const auto type = table.find("type");
-    return {read_requirements(table, "has"), table.string("vendor"),
+    return {read_requirements(table, "has", stated), table.string("vendor"),
             type ? type->one_of({"cpu", "gpu", "accelerator", "custom"}) : "", read_options(table)};
 }
 
@@ -116,9 +118,9 @@ Program read_shared(const TomlValue& entry) {
     program.ignored_includes = entry.strings("ignore_includes");
     program.options.include = existing_paths(entry, "include");
     append(program.options, read_options(entry));
-    program.requirements = read_requirements(entry, "requires");
+    program.requirements = read_requirements(entry, "requires", program.stated_requirements);
     for (const TomlValue& table : entry.list("when"))
-        program.when.push_back(read_when(table));
+        program.when.push_back(read_when(table, program.stated_requirements));
     program.targets = read_targets(entry);
     program.host = read_host_side(entry);
     program.expected_rules = read_rule_ids(entry, "expect");
@@ -192,6 +194,7 @@ void read_program_entry(const TomlValue& entry, Project& project) {
             program.variant = join(variant.name_parts, ",");
             append(program.options, variant.options);
             append(program.requirements, variant.requirements);
+            append(program.stated_requirements, variant.stated_requirements);
         }
     }
     if (const auto origins = entry.find("origins")) {

@@ -1,7 +1,9 @@
 #include "formats/source/folder_scan.hpp"
 
 #include "formats/project/project.hpp"
+#include "formats/source/source_assembly.hpp"
 #include "formats/source/source_text.hpp"
+#include "formats/source/written_outline.hpp"
 #include "platform/glob.hpp"
 
 #include <map>
@@ -19,14 +21,11 @@ Strings words_in_macro(std::string_view text) {
     return words(spaced);
 }
 
-/// The files that a line in `folder` may lead to. A compiler looks beside the includer first. Past that the include
-/// path is not known here, so any file of the name may be meant.
-std::set<fs::path> files_named_in(std::string_view line, const fs::path& folder, const FilesByName& files) {
-    const std::string_view operand = include_operand(line);
+/// The files that an #include or #define in `folder` may lead to. A compiler looks beside the includer first. Past that
+/// the include path is not known here, so any file of the name may be meant.
+std::set<fs::path> files_named_in(std::string_view operand, const fs::path& folder, const FilesByName& files) {
     const fs::path quoted = included_name(operand);
-    const Strings names = !quoted.empty()
-                              ? Strings{quoted.filename()}
-                              : words_in_macro(operand.empty() ? directive_operand(line, "define") : operand);
+    const Strings names = !quoted.empty() ? Strings{quoted.filename()} : words_in_macro(operand);
     std::set<fs::path> named;
     for (const std::string& name : names) {
         if (const auto found = files.find(name); found != files.end())
@@ -78,12 +77,21 @@ std::set<fs::path> included_kernel_files(const std::vector<fs::path>& files) {
     for (const fs::path& file : files) {
         if (!is_kernel_file(file) && !contains(header_extensions, file.extension().string()))
             continue;
-        const std::string text = text_or_nothing(file);
-        for (const std::string_view line : lines(text)) {
-            std::set<fs::path> named = files_named_in(line, file.parent_path(), by_name);
+        const std::string text = unwrap_raw_strings(text_or_nothing(file));
+        const auto named_by = [&](std::string_view operand) {
+            std::set<fs::path> named = files_named_in(operand, file.parent_path(), by_name);
             named.erase(file);
-            included.merge(named);
-        }
+            return named;
+        };
+        // Few files name any, and only those are worth reading closely, for comments and `#if 0`.
+        if (std::ranges::all_of(lines(text), [&](std::string_view line) {
+                return named_by(include_operand(line)).empty() && named_by(directive_operand(line, "define")).empty();
+            }))
+            continue;
+        WrittenOutline outline = outline_of_text(text);
+        append(outline.includes, outline.definitions);
+        for (const std::string& operand : outline.includes)
+            included.merge(named_by(operand));
     }
     return included;
 }

@@ -25,7 +25,7 @@ struct FolderContents {
 FolderContents scan_folder(const fs::path& folder);
 
 /// The kernel files among `files` that another kernel file or a header includes, or names in a macro that could end up
-/// in an #include line.
+/// in an #include line. Comments and `#if 0` do not count.
 std::set<fs::path> included_kernel_files(const std::vector<fs::path>& files);
 
 } // namespace clport

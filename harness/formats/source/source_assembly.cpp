@@ -66,8 +66,9 @@ Source assemble_source(const Program& program) {
             text = piglit_source(text);
         if (!program.ignored_includes.empty())
             blank_includes(text, program.ignored_includes);
+        const std::string* unsaved = unsaved_text(file);
         const bool had_mark =
-            unsaved_text(file) == nullptr && fs::file_size(file) == text.size() + byte_order_mark.size();
+            (unsaved != nullptr ? unsaved->size() : fs::file_size(file)) == text.size() + byte_order_mark.size();
         append_segment(source, file, text, had_mark);
     }
     return source;

@@ -53,6 +53,13 @@ void cancel_pairs(Entries& before, Entries& after, const std::function<std::stri
         std::erase_if(*entries, [&](const Entry* entry) { return paired.contains(entry); });
 }
 
+/// Goes by the old line's number, which is right unless the lines above it have changed too.
+bool is_uncompiled(const Place& place, const Results& results) {
+    return std::ranges::any_of(results.unchecked, [&](const UncheckedCode& code) {
+        return code.file == place.file && code.line <= place.line && place.line <= code.end_line;
+    });
+}
+
 } // namespace
 
 Changes changes_between(const Results& old_results, const std::vector<Entry>& old_entries, const Results& results,
@@ -69,13 +76,22 @@ Changes changes_between(const Results& old_results, const std::vector<Entry>& ol
 
     Changes changes{.added = {after.begin(), after.end()}};
     const auto grades = grades_of(results);
+    std::set<CheckKey> hindered;
+    for (const Check& check : results.checks) {
+        // Older results have no gaps to say so.
+        if (!check.gaps.empty() || std::ranges::count(check.findings, "syntax-error", &Finding::rule) > 0)
+            hindered.insert(key_of(check));
+    }
     const auto ran_again = [&](const Check* check) {
         const auto now = grades.find(key_of(*check));
-        return now != grades.end() &&
+        return now != grades.end() && !hindered.contains(now->first) &&
                (now->second == Grade::fail || (now->second >= Grade::warning && now->second != Grade::skip));
     };
     for (const Entry* entry : before)
-        (std::ranges::any_of(entry->checks, ran_again) ? changes.fixed : changes.unchecked).push_back(entry);
+        (std::ranges::any_of(entry->checks, ran_again) && !is_uncompiled(entry->finding.place, results)
+             ? changes.fixed
+             : changes.unchecked)
+            .push_back(entry);
 
     const auto old_grades = grades_of(old_results);
     for (const Check& check : results.checks) {

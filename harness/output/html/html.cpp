@@ -81,6 +81,13 @@ Json verdict_json(const Results& results, const std::vector<Entry>& entries) {
                                   {"phrase", phrase_for(grade)},
                                   {"count", verdict.counts.contains(grade) ? verdict.counts.at(grade) : 0}});
     }
+    json["kernels"] = verdict.kernels;
+    json["omissions"] = Json::array();
+    for (const Omission& omission : verdict.omissions)
+        json["omissions"].push_back({{"heading", heading_of(omission)},
+                                     {"names", omission.names},
+                                     {"reason", omission.reason},
+                                     {"remedy", omission.remedy}});
     for (const Cause& cause : verdict.causes) {
         json["causes"].push_back({{"rule", cause.rule},
                                   {"has_rule", cause.example->has_rule},

@@ -1,6 +1,7 @@
 #include "output/results/merge.hpp"
 
 #include "model/json.hpp"
+#include "output/results/merge_coverage.hpp"
 #include "platform/files.hpp"
 
 #include <fmt/format.h>
@@ -47,6 +48,13 @@ void move_root(Results& part, const fs::path& root) {
                 rename(edit.place.file);
         }
     }
+    for (KernelCoverage& kernel : part.kernels)
+        rename(kernel.file);
+    for (UncheckedCode& code : part.unchecked)
+        rename(code.file);
+    std::ranges::for_each(part.compiled_files, rename);
+    for (std::string& group : part.unplanned_cases)
+        group = prefix + group;
     for (auto sources = std::exchange(part.sources, {}); !sources.empty();) {
         auto excerpt = sources.extract(sources.begin());
         rename(excerpt.key());
@@ -110,6 +118,8 @@ public:
             add_once(merged_.absent_devices, absence);
         append(merged_.merged_shards, part.merged_shards);
         merged_.rules.merge(part.rules);
+        std::ranges::sort(part.compiled_files);
+        merge_coverage(merged_, part);
         merged_.fail_on = std::max(merged_.fail_on, part.fail_on);
         for (const auto& [file, excerpt] : part.sources)
             add_source(file, excerpt);

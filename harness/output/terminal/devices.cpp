@@ -33,6 +33,8 @@ void print_device(const Device& device) {
 
 void print_target(const Target& target) {
     Strings facts{target.c_version ? "OpenCL C " + *target.c_version : "unknown language"};
+    if (target.default_c_version)
+        facts.push_back(*target.default_c_version + " without -cl-std");
     if (target.address_bits)
         facts.push_back(fmt::format("{}-bit", *target.address_bits));
     if (target.profile == "embedded")

@@ -1,5 +1,6 @@
 #include "output/terminal/terminal.hpp"
 
+#include "model/rules.hpp"
 #include "output/entries.hpp"
 #include "output/terminal/layout_table.hpp"
 #include "platform/files.hpp"
@@ -9,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <span>
 #include <tuple>
 
 namespace clport {
@@ -39,13 +41,29 @@ std::string where(const Entry& entry) {
     return text;
 }
 
-std::vector<Entry> open_findings_by_place(std::vector<Entry> entries) {
-    std::erase_if(entries, [](const Entry& entry) { return !entry.has_rule || !is_open(entry); });
-    std::ranges::stable_sort(entries, {}, [](const Entry& entry) {
-        const Place& place = entry.finding.place;
-        return std::tie(place.file, place.line, place.column, entry.finding.rule);
-    });
-    return entries;
+Harm harm_of(const Finding& finding) {
+    const RuleFacts* rule = find_rule(finding.rule);
+    return rule != nullptr ? rule->harm : Harm::refusal;
+}
+
+/// The open findings of one rule and severity, by place.
+using Alike = std::vector<const Entry*>;
+
+/// The least grave first.
+std::vector<Alike> findings_by_gravity(const std::vector<Entry>& entries) {
+    std::map<std::tuple<bool, Harm, int, std::string>, Alike> groups;
+    for (const Entry& entry : entries) {
+        const Finding& finding = entry.finding;
+        if (entry.has_rule && is_open(entry))
+            groups[{finding.severity != Severity::advice, harm_of(finding), -static_cast<int>(finding.severity),
+                    finding.rule}]
+                .push_back(&entry);
+    }
+    std::vector<Alike> all;
+    all.reserve(groups.size());
+    for (auto& [key, group] : groups)
+        all.push_back(std::move(group));
+    return all;
 }
 
 class FindingPrinter {
@@ -78,6 +96,29 @@ public:
         const std::vector<std::string_view> log = lines(trim(check.log));
         for (std::size_t line = log.size() > 8 ? log.size() - 8 : 0; line < log.size(); ++line)
             fmt::print(out_, "      | {}\n", one_line(log[line]));
+    }
+
+    /// Faults that change results are never folded: each is its own story.
+    void print_alike(const Alike& group, Detail detail, std::set<std::string>& tables) const {
+        constexpr std::size_t most_unfolded = 8;
+        constexpr std::size_t examples = 3;
+        const bool is_folded =
+            detail == Detail::folded && group.size() > most_unfolded && harm_of(group.front()->finding) != Harm::silent;
+        for (const Entry* entry : std::span(group).first(is_folded ? examples : group.size())) {
+            print(*entry);
+            print_layouts(*entry, tables);
+            const auto failed = std::ranges::find_if(entry->checks, is_failure, &Check::status);
+            const Check& example = failed == entry->checks.end() ? *entry->checks.front() : **failed;
+            if (example.stage >= Stage::run)
+                print_repeat(example);
+        }
+        if (!is_folded)
+            return;
+        std::set<std::string_view> files;
+        for (const Entry* entry : std::span(group).subspan(examples))
+            files.insert(entry->finding.place.file);
+        fmt::print(out_, "... and {} more [{}] in {}; --show-all shows them\n", group.size() - examples,
+                   one_line(group.front()->finding.rule), counted(files.size(), "file"));
     }
 
     /// Shows the layouts of the struct that a fault's message starts with, once.
@@ -154,17 +195,13 @@ std::string one_line(std::string_view text) {
     return trim(line).starts_with("::") ? "\\" + line : line;
 }
 
-void print_findings(const Results& results, const std::vector<Entry>& entries, std::FILE* out) {
+void print_findings(const Results& results, const std::vector<Entry>& entries, Detail detail, std::FILE* out) {
     const FindingPrinter printer(results, out);
     std::set<std::string> tables;
-    for (const Entry& entry : open_findings_by_place(entries)) {
-        printer.print(entry);
-        printer.print_layouts(entry, tables);
-        const auto failed = std::ranges::find_if(entry.checks, is_failure, &Check::status);
-        const Check& example = failed == entry.checks.end() ? *entry.checks.front() : **failed;
-        if (example.stage == Stage::run)
-            printer.print_repeat(example);
-    }
+    const std::vector<Alike> groups = findings_by_gravity(entries);
+    const auto gravest =
+        std::ranges::find(groups, Harm::silent, [](const Alike& group) { return harm_of(group.front()->finding); });
+    std::for_each(groups.begin(), gravest, [&](const Alike& group) { printer.print_alike(group, detail, tables); });
     std::map<std::tuple<std::string, Stage, std::string>, std::vector<const Check*>> failures;
     for (const Check& check : results.checks) {
         if (is_unexplained(check, results.fail_on))
@@ -172,6 +209,7 @@ void print_findings(const Results& results, const std::vector<Entry>& entries, s
     }
     for (const auto& [key, checks] : failures)
         printer.print_failure(checks);
+    std::for_each(gravest, groups.end(), [&](const Alike& group) { printer.print_alike(group, detail, tables); });
 }
 
 void print_error(const InputError& error) {

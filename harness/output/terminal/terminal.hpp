@@ -9,11 +9,15 @@ namespace clport {
 /// Users' text as part of one line of a terminal or a CI log: it moves no cursor and starts no workflow command.
 std::string one_line(std::string_view text);
 
-/// Prints each fault once, as a compiler would, and then the checks that failed without a finding.
-void print_findings(const Results& results, const std::vector<Entry>& entries, std::FILE* out);
+/// Whether long lists are cut to a count.
+enum class Detail { folded, all };
 
-/// Prints the counts, what was never checked, and the verdict.
-void print_summary(const Results& results, const std::vector<Entry>& entries, std::FILE* out);
+/// Prints each fault once, as a compiler would, and the checks that failed without a finding. The gravest come last,
+/// where they are seen.
+void print_findings(const Results& results, const std::vector<Entry>& entries, Detail detail, std::FILE* out);
+
+/// Prints what was left out, the counts, and the verdict.
+void print_summary(const Results& results, const std::vector<Entry>& entries, Detail detail, std::FILE* out);
 
 /// Prints "clport: error: ..." or "FILE:LINE:COLUMN: error: ..." to stderr.
 void print_error(const InputError& error);

@@ -1,6 +1,7 @@
 #include "stages/build/build_stage.hpp"
 
 #include "engine/compile.hpp"
+#include "engine/coverage/ledger.hpp"
 #include "formats/logs/driver_log.hpp"
 #include "model/json.hpp"
 #include "stages/build/driver_program.hpp"
@@ -77,6 +78,7 @@ void build_stage(const Job& job, Workbench& bench, Check& check) {
     const BuildAnswer lenient = strict.error.empty() ? strict : build(job.device->driver, "");
     if (!lenient.error.empty()) {
         check.log = lenient.log;
+        check.gaps.emplace_back("the program does not build, so no kernel was created");
         check.findings = single_cause(compilation, bench);
         if (check.findings.empty())
             check.findings = findings_in_log(program, lenient.log, "build-error");
@@ -89,14 +91,17 @@ void build_stage(const Job& job, Workbench& bench, Check& check) {
     check.findings = findings_in_log(program, strict.log, "build-warning");
     if (!strict.error.empty() && !has_error(check.findings) && !blames_the_driver(strict))
         check.findings.push_back(refusal(job, strict, "build-warning"));
+    Strings created;
     for (const auto& [kernel, error] : lenient.kernels) {
-        if (!error.empty()) {
+        if (error.empty())
+            created.push_back(kernel);
+        else
             check.findings.push_back(
                 {.rule = "kernel-creation",
                  .place = {job.program->sources.back()},
                  .message = fmt::format("the kernel {} builds, but creating it gives {}", kernel, error)});
-        }
     }
+    credit_kernels(bench, *job.program, compilation, Stage::build, created);
 }
 
 } // namespace clport

@@ -116,6 +116,28 @@ MaybeDifference compare_measures(const Field& measured, const Field& predicted) 
     return measured->size == predicted->size ? MaybeDifference() : in_size(measured, predicted);
 }
 
+/// `whole_host` is the outermost struct, in which a member without a partner may still have its equal.
+void add_member_differences(const Field& device, const Field& host, const Field& whole_host,
+                            std::vector<Difference>& found) {
+    for (const auto& [member, partner] : partner_members(device, host)) {
+        const bool is_paired = partner && device->kind != TypeKind::union_type;
+        if (const auto difference = is_paired ? compare_members(member, *partner) : std::nullopt) {
+            found.push_back(*difference);
+            Field inner = member;
+            Field host_inner = *partner;
+            while (is_sequence(*inner.layout) && is_sequence(*host_inner.layout)) {
+                inner = element_of(inner, 0);
+                host_inner = element_of(host_inner, 0);
+            }
+            if (!member->is_opaque && is_record(*inner.layout) && is_record(*host_inner.layout))
+                add_member_differences(inner, host_inner, whole_host, found);
+        } else if (const auto gap =
+                       device->kind == TypeKind::union_type ? std::nullopt : first_uncovered(member, whole_host)) {
+            found.push_back(in_content(*gap, whole_host));
+        }
+    }
+}
+
 } // namespace
 
 std::optional<Difference> compare_with_host(const Layout& device, const Layout& host) {
@@ -129,6 +151,17 @@ std::optional<Difference> compare_with_host(const Layout& device, const Layout& 
     if (gap)
         return in_content(*gap, theirs);
     return device.size == host.size ? MaybeDifference() : in_size(ours, theirs);
+}
+
+std::vector<Difference> all_differences(const Layout& device, const Layout& host) {
+    const Field ours{&device};
+    const Field theirs{&host};
+    std::vector<Difference> found;
+    if (is_record(device) && is_record(host))
+        add_member_differences(ours, theirs, theirs, found);
+    if (device.size != host.size)
+        found.push_back(in_size(ours, theirs));
+    return found;
 }
 
 std::optional<Difference> compare_measures(const Layout& measured, const Layout& predicted) {

@@ -26,6 +26,9 @@ public:
 /// members of the same name in the same place, and in a struct of the same size. Throws TooIntricate.
 std::optional<Difference> compare_with_host(const Layout& device, const Layout& host);
 
+/// Each member that differs, as far as they can be told apart, and then the size. Throws TooIntricate.
+std::vector<Difference> all_differences(const Layout& device, const Layout& host);
+
 /// Whether two layouts of one declaration are the same in every measure.
 std::optional<Difference> compare_measures(const Layout& measured, const Layout& predicted);
 

@@ -81,6 +81,24 @@ Finding host_finding(const std::string& name, const std::vector<HostDifference>&
     return finding;
 }
 
+std::vector<Finding> single_findings(const std::string& name, const std::vector<HostDifference>& differences) {
+    Strings traits;
+    std::map<std::string, std::vector<HostDifference>> by_trait;
+    for (const HostDifference& difference : differences) {
+        // The ABI is left out, so that choosing fewer ABIs changes no fingerprint.
+        const std::string trait =
+            fmt::format("{}: {}; {}, a {} of {}", difference.device.path, difference.device_fact, difference.other_fact,
+                        name_of(difference.other->kind), difference.other->size);
+        if (!by_trait.contains(trait))
+            traits.push_back(trait);
+        by_trait[trait].push_back(difference);
+    }
+    std::vector<Finding> findings;
+    for (const std::string& trait : traits)
+        findings.emplace_back(host_finding(name, by_trait[trait])).trait = trait;
+    return findings;
+}
+
 Finding prediction_finding(const std::string& name, const Difference& difference) {
     Finding finding = finding_at(name, difference.device,
                                  fmt::format("{} as the device measures it, but {} as its target predicts",

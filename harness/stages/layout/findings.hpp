@@ -16,6 +16,9 @@ std::vector<Finding> unshareable_findings(const Layout& device);
 /// At the field of the first of `differences`, and naming them all.
 Finding host_finding(const std::string& name, const std::vector<HostDifference>& differences);
 
+/// One for each distinct difference, for the `further` of a host_finding.
+std::vector<Finding> single_findings(const std::string& name, const std::vector<HostDifference>& differences);
+
 /// For a device that does not lay a struct out as its target predicts.
 Finding prediction_finding(const std::string& name, const Difference& difference);
 

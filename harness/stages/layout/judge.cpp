@@ -23,8 +23,10 @@ void add_host_side(LayoutReport& report, const HostLayout& host, const std::opti
     report.sides.push_back(std::move(side));
 }
 
-/// The differences from each partner, those of earlier fields first. Puts the ABIs that stay unchecked in the reason.
-std::vector<HostDifference> compare_with_hosts(const Pairing& pairing, LayoutReport& report) {
+/// The first difference from each partner, those of earlier fields first. Adds all differences to `every`, and puts the
+/// ABIs that stay unchecked in the reason.
+std::vector<HostDifference> compare_with_hosts(const Pairing& pairing, LayoutReport& report,
+                                               std::vector<HostDifference>& every) {
     std::vector<HostDifference> differences;
     std::map<std::string, Strings> unchecked;
     for (const HostLayout& host : pairing.hosts) {
@@ -36,8 +38,12 @@ std::vector<HostDifference> compare_with_hosts(const Pairing& pairing, LayoutRep
         try {
             const auto difference = compare_with_host(pairing.device.layout, host.found.layout);
             add_host_side(report, host, difference);
-            if (difference)
-                differences.push_back({*difference, host.abi});
+            if (!difference)
+                continue;
+            differences.push_back({*difference, host.abi});
+            every.push_back(differences.back());
+            for (const Difference& other : all_differences(pairing.device.layout, host.found.layout))
+                every.push_back({other, host.abi});
         } catch (const TooIntricate& cause) {
             add_once(unchecked[cause.what()], host.abi);
         }
@@ -55,7 +61,10 @@ std::vector<HostDifference> compare_with_hosts(const Pairing& pairing, LayoutRep
 /// A fault in a nested struct is met again in each struct that holds it.
 void add_new(Check& check, const std::vector<Finding>& findings) {
     for (const Finding& finding : findings) {
-        if (std::ranges::count(check.findings, finding.place, &Finding::place) == 0)
+        if (const auto known = std::ranges::find(check.findings, finding.place, &Finding::place);
+            known != check.findings.end())
+            append(known->further, finding.further);
+        else
             check.findings.push_back(finding);
     }
 }
@@ -70,7 +79,8 @@ void judge_struct(const Pairing& pairing, const Layout* predicted, const std::st
         return;
     }
     report.sides.emplace_back();
-    const std::vector<HostDifference> differences = compare_with_hosts(pairing, report);
+    std::vector<HostDifference> every;
+    const std::vector<HostDifference> differences = compare_with_hosts(pairing, report, every);
     const bool was_compared = report.sides.size() > 1;
     const auto surprise = predicted != nullptr ? compare_measures(device, *predicted) : std::nullopt;
     const Difference* first = surprise ? &*surprise : differences.empty() ? nullptr : &differences.front();
@@ -91,7 +101,7 @@ void judge_struct(const Pairing& pairing, const Layout* predicted, const std::st
     else if (pairing.hosts.empty())
         report.verdict = LayoutVerdict::unpaired;
     if (!differences.empty())
-        findings.push_back(host_finding(report.name, differences));
+        findings.emplace_back(host_finding(report.name, differences)).further = single_findings(report.name, every);
     if (!findings.empty()) {
         report.suggestion = suggest_declarations(device);
         add_suggestion(findings.front(), report.suggestion);

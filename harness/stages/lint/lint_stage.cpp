@@ -1,13 +1,41 @@
 #include "engine/compile.hpp"
+#include "engine/coverage/ledger.hpp"
 #include "engine/stage.hpp"
+#include "engine/verdict/suppressions.hpp"
+#include "formats/toml/toml_file.hpp"
 #include "model/json.hpp"
 
 namespace clport {
 namespace {
 
+/// What kept the answer from covering the whole program; nothing if it does.
+Obstacle obstacle_in(const LintAnswer& answer) {
+    const auto lack = std::ranges::find(answer.findings, "needs-configuration", &Finding::rule);
+    if (lack != answer.findings.end() && !answer.missing_headers.empty())
+        return {lack->message, "include = [\"FOLDER\"]"};
+    if (lack != answer.findings.end())
+        return {lack->message, answer.missing_macros.empty()
+                                   ? "options = \"...\""
+                                   : "options = \"-D" + join(answer.missing_macros, "=... -D") + "=...\""};
+    if (!answer.unchecked.empty())
+        return {answer.unchecked, ""};
+    if (!answer.offered_requirements.empty())
+        return {"it needs what no target has", "requires = " + toml_strings(answer.offered_requirements)};
+    return {answer.parses ? "" : "its program has errors", ""};
+}
+
 void lint_stage(const Job& job, Workbench& bench, Check& check) {
     LintAnswer answer = bench.analyze("lint", compile_for(*job.program, *job.target));
+    Ledger& ledger = bench.request().shared<Ledger>();
+    const bool is_trusted =
+        answer.unchecked.empty() && std::ranges::count(answer.findings, "needs-configuration", &Finding::rule) == 0;
+    ledger.add(
+        answer.outline, Stage::lint, [&](const std::string&) { return is_trusted; }, obstacle_in(answer));
     check.findings = std::move(answer.findings);
+    if (is_trusted)
+        check.gaps = std::move(answer.gaps);
+    for (const auto& [file, skipped] : answer.outline.skipped_lines)
+        append(check.findings, misspelt_suppressions(file, ledger.written(file).comments));
     if (!answer.unchecked.empty()) {
         check.status = Status::skip;
         check.reason = answer.unchecked;

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
+
 namespace clport {
 namespace {
 
@@ -132,6 +134,25 @@ void write_inputs(const BoundCase& bound, const SharedMemory& memory) {
     }
 }
 
+struct GpuTurns {
+    std::mutex mutex;
+    /// By device.
+    std::map<std::string, std::mutex> turns;
+};
+
+/// Launches on one GPU take turns, or each would count the others' time against its own timeout. The build needs no
+/// turn, so it is made first, and the worker keeps it.
+std::unique_lock<std::mutex> turn_to_launch(const DeviceScript& script, const Device& device, Workbench& bench) {
+    if (device.type != "gpu" || script.launches.empty())
+        return {};
+    run_script(bench.device_worker(device.driver), {script.build}, SharedMemory(1), bench.settings().timeout);
+    auto& [mutex, turns] = bench.request().shared<GpuTurns>();
+    std::unique_lock lock(mutex);
+    std::mutex& turn = turns[device.id];
+    lock.unlock();
+    return std::unique_lock(turn);
+}
+
 } // namespace
 
 std::uint64_t offset_at(const Checkpoint& checkpoint, const BoundCase& bound, std::size_t variable) {
@@ -181,6 +202,7 @@ CaseRun run_case(const BoundCase& bound, const PreparedProgram& program, const R
     }
     Worker& worker = bench.device_worker(program.device.driver);
     try {
+        const auto turn = turn_to_launch(writer.script, program.device, bench);
         run.answer = run_script(worker, writer.script, run.memory, bench.settings().timeout * (options.repeats + 1));
     } catch (const WorkerFailure& failure) {
         skip_if_simulator_failed(failure.output(), worker);

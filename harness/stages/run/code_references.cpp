@@ -5,6 +5,7 @@
 #include "ipc/python.hpp"
 #include "model/json.hpp"
 #include "platform/installation.hpp"
+#include "platform/read_watch.hpp"
 #include "values/npy_file.hpp"
 
 #include <fmt/format.h>
@@ -76,8 +77,10 @@ Json ask(Workbench& bench, std::string_view operation, const Json& request, std:
         throw ReferenceFailure(absent.cause());
     }
     try {
-        return bench.worker("its worker", command, Encoding::json)
-            .call(operation, request, bench.settings().timeout, descriptors);
+        Json answer = bench.worker("its worker", command, Encoding::json)
+                          .call(operation, request, bench.settings().timeout, descriptors);
+        std::ranges::for_each(answer.at("read").get<Strings>(), note_read);
+        return std::move(answer.at("value"));
     } catch (const WorkerFailure& failure) {
         throw ReferenceFailure(fmt::format("{} failed: {}", title, failure.what()), failure.output());
     }

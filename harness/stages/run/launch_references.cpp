@@ -3,6 +3,7 @@
 #include "stages/run/references.hpp"
 
 #include "engine/compile.hpp"
+#include "engine/coverage/ledger.hpp"
 #include "engine/plan/devices.hpp"
 #include "stages/run/binding.hpp"
 
@@ -78,6 +79,19 @@ std::optional<Expected> on_other_device(const Job& job, const BoundExpectation& 
     return launch(*job.test_case, job.test_case->steps, *program, expectation, bench);
 }
 
+void refuse_same_launch(const Case& test_case, const std::vector<Step>& steps, const PreparedProgram& program,
+                        const Expectation& stated) {
+    if (test_case.steps.size() > 1 || steps.front().kernel.text != test_case.steps.front().kernel.text)
+        return;
+    const BoundStep own = bind_steps(test_case, test_case.steps, program).steps.front();
+    const BoundStep other = bind_steps(test_case, steps, program).steps.front();
+    if (std::tie(own.global, own.local, own.offset) == std::tie(other.global, other.local, other.offset)) {
+        throw InputError(stated.place, fmt::format("the reference for '{}' is the case's own launch, which agrees with "
+                                                   "itself whatever it gives; name another kernel, or other sizes",
+                                                   stated.name));
+    }
+}
+
 } // namespace
 
 std::optional<Expected> expected_from_launch(const Job& job, const PreparedProgram& program,
@@ -86,7 +100,11 @@ std::optional<Expected> expected_from_launch(const Job& job, const PreparedProgr
     try {
         if (stated.reference == Expectation::Reference::device)
             return on_other_device(job, expectation, bench);
-        return launch(*job.test_case, steps_with_kernel(*job.test_case, stated.launch), program, expectation, bench);
+        const std::vector<Step> steps = steps_with_kernel(*job.test_case, stated.launch);
+        refuse_same_launch(*job.test_case, steps, program, stated);
+        Expected expected = launch(*job.test_case, steps, program, expectation, bench);
+        credit_kernels(bench, *job.program, program.compilation, Stage::run, {steps.front().kernel.text});
+        return expected;
     } catch (const WorkerFailure& failure) {
         throw ReferenceFailure(fmt::format("the reference for '{}' failed: {}", stated.name, failure.what()),
                                failure.output());

@@ -38,6 +38,7 @@ void apply_piglit_expectations(const Case& test_case, Check& check) {
     const std::string rule = conditions.build_must_fail ? "build-error" : "wrong-result";
     const char* what = conditions.build_must_fail ? "build" : "comparison";
     if (std::erase_if(check.findings, [&](const Finding& finding) { return finding.rule == rule; }) > 0) {
+        check.cut_short.clear();
         check.reason = fmt::format("the {} fails, as the test expects", what);
     } else if (check.findings.empty()) {
         check.findings.push_back({.rule = rule,

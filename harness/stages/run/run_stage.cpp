@@ -65,8 +65,10 @@ void check_case(const Job& job, Workbench& bench, Check& check) {
 void explain_refusal(const Job& job, const BuildRefused& refusal, Workbench& bench, Check& check) {
     check.run.reset();
     check.findings.clear();
+    check.cut_short = "the program does not build, so the case never ran";
     if (!job.test_case->piglit || !job.test_case->piglit->build_must_fail)
         build_stage(job, bench, check);
+    check.gaps.clear();
     if (std::ranges::count(check.findings, Severity::error, &Finding::severity) == 0) {
         check.findings.push_back(
             {.rule = "build-error", .place = {job.program->sources.back()}, .message = "the build fails"});
@@ -74,20 +76,24 @@ void explain_refusal(const Job& job, const BuildRefused& refusal, Workbench& ben
     }
 }
 
-void skip_if_asked(const Job& job) {
-    if (!job.test_case->skip.empty())
-        throw Skipped(job.test_case->skip);
+/// Why the case itself says that it is not for this device; empty if it is.
+std::string stated_skip(const Job& job) {
     for (const auto& [selector, reason] : job.test_case->skip_on) {
-        if (selects(lower(selector), *job.device, *job.all_devices))
-            throw Skipped(reason);
+        if (job.test_case->skip.empty() && selects(lower(selector), *job.device, *job.all_devices))
+            return reason.empty() ? "the case says so" : reason;
     }
+    return job.test_case->skip;
 }
 
 void run_stage(const Job& planned, Workbench& bench, Check& check) {
     Job job = planned;
     const auto& piglit = job.test_case->piglit;
+    if (check.reason = stated_skip(job); !check.reason.empty()) {
+        check.status = Status::skip;
+        check.is_skipped_on_purpose = true;
+        return;
+    }
     try {
-        skip_if_asked(job);
         check.findings = job.test_case->warnings;
         if (piglit)
             job.program = std::make_shared<const Program>(program_for_piglit(*job.program, *piglit, *job.device));

@@ -27,6 +27,14 @@ std::uint64_t items_in_group(const ScriptLaunch& launch) {
     return std::accumulate(launch.local.begin(), launch.local.end(), std::uint64_t{1}, std::multiplies());
 }
 
+/// OpenCL 2 demands them, and 3.0 made them optional.
+bool has_partial_groups(const Session& session) {
+    const auto version = session.info<std::string>(CL_DEVICE_VERSION);
+    return version.starts_with("OpenCL 2") ||
+           (!version.starts_with("OpenCL 1") &&
+            session.info<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != CL_FALSE);
+}
+
 } // namespace
 
 Launcher::Launcher(const Session& session, const cl::Program& program, const DeviceScript& script,
@@ -62,6 +70,12 @@ void Launcher::require_resources(const DeviceScript& script) const {
         require_within(launch_.local[axis], longest.at(axis), "work-items along one side of a group");
     require_within(items_in_group(launch_), session_.info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE),
                    "work-items in a group");
+
+    for (std::size_t axis = 0; axis < launch_.local.size(); ++axis) {
+        if (launch_.global[axis] % launch_.local[axis] != 0 && !has_partial_groups(session_))
+            throw Unsupported(
+                "the global size is no multiple of the local size, and the device has no non-uniform work-groups");
+    }
 
     // Asked before any argument is set, so that it is the kernel's own share.
     auto local_bytes = kernel_info<cl_ulong>(CL_KERNEL_LOCAL_MEM_SIZE);

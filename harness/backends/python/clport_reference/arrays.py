@@ -1,5 +1,6 @@
 """A case's variables as NumPy arrays."""
 
+import keyword
 import mmap
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -13,6 +14,11 @@ Array = NDArray[Any]
 
 class Mistake(Exception):
     """A fault of a reference that needs no traceback."""
+
+
+def variable_called(name: str, variables: Mapping[str, Any]) -> str:
+    """A kernel's parameter may be one of Python's keywords, such as `in`. A reference then calls it `in_`."""
+    return name[:-1] if name not in variables and name.endswith("_") and keyword.iskeyword(name[:-1]) else name
 
 
 def scalar_dtype(value_type: Json) -> np.dtype[Any]:

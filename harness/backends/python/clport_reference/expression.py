@@ -2,13 +2,16 @@
 
 import ast
 import difflib
+import io
+import keyword
 import os
+import tokenize
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .arrays import Json, Mistake, Variables
+from .arrays import Json, Mistake, Variables, variable_called
 from .results import lane_count, lanes, result_file, save
 
 # Elements that are evaluated at once, where the expression allows it.
@@ -37,9 +40,33 @@ def is_elementwise(node: ast.AST) -> bool:
     return False
 
 
+def parse(text: str, variables: Variables) -> ast.Expression:
+    """A keyword that stands where only a value can, and that names a variable, is that variable."""
+    source = f"({text.strip()}\n)"
+    try:
+        tree = ast.parse(source, "<numpy>", "eval")
+    except SyntaxError:
+        if not any(map(keyword.iskeyword, variables)):
+            raise
+        words: list[str] = []
+        follows_value = False
+        for token in tokenize.generate_tokens(io.StringIO(source).readline):
+            is_keyword = keyword.iskeyword(token.string) and token.string not in ("True", "False", "None")
+            is_variable = is_keyword and token.string in variables and not follows_value
+            words.append(token.string + "_" if is_variable else token.string)
+            is_atom = token.type in (tokenize.NAME, tokenize.NUMBER, tokenize.STRING) and not is_keyword
+            if token.string.strip() and not (follows_value and token.string == "not"):
+                follows_value = is_variable or is_atom or token.string in (")", "]", "}")
+        tree = ast.parse(" ".join(words), "<numpy>", "eval")
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            node.id = variable_called(node.id, variables)
+    return tree
+
+
 class Expression:
     def __init__(self, text: str, variables: Variables) -> None:
-        self.tree = ast.parse(f"({text.strip()}\n)", "<numpy>", "eval")
+        self.tree = parse(text, variables)
         self.code = compile(self.tree, "<numpy>", "eval")
         self.variables = variables
         self.names = {node.id for node in ast.walk(self.tree) if isinstance(node, ast.Name) and node.id in variables}

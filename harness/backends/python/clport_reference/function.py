@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Json, Mistake, Variables
+from .arrays import Json, Mistake, Variables, variable_called
 from .results import save
 
 Function = Callable[..., Any]
@@ -21,26 +21,19 @@ Function = Callable[..., Any]
 
 @contextlib.contextmanager
 def loaded(request: Json) -> Iterator[Function]:
-    """The function, in a fresh module that can import its neighbours. Another folder's may have the same names."""
+    """The function, in a fresh module that can import its neighbours."""
     file = Path(request["file"])
     module = types.ModuleType("clport_user_reference")
     vars(module).update(np=np, __file__=str(file))
-    known = set(sys.modules)
     sys.modules[module.__name__] = module
     sys.path.insert(0, str(file.parent))
     os.chdir(file.parent)
-    try:
-        exec(compile(file.read_bytes(), str(file), "exec"), vars(module))
-        function = getattr(module, request["function"], None)
-        if not callable(function):
-            raise Mistake(f"{file.name} has no function '{request['function']}'")
-        with np.errstate(all="ignore"):
-            yield function
-    finally:
-        sys.path.remove(str(file.parent))
-        for name in set(sys.modules) - known:
-            if str(getattr(sys.modules[name], "__file__", "")).startswith(f"{file.parent}/"):
-                del sys.modules[name]
+    exec(compile(file.read_bytes(), str(file), "exec"), vars(module))
+    function = getattr(module, request["function"], None)
+    if not callable(function):
+        raise Mistake(f"{file.name} has no function '{request['function']}'")
+    with np.errstate(all="ignore"):
+        yield function
 
 
 def call(function: Function, offered: Mapping[str, Any], everything: Mapping[str, Any]) -> Any:
@@ -48,12 +41,13 @@ def call(function: Function, offered: Mapping[str, Any], everything: Mapping[str
     positional = []
     named: Json = {}
     for name, parameter in inspect.signature(function).parameters.items():
+        own = variable_called(name, offered)
         if parameter.kind is parameter.VAR_KEYWORD:
             named |= {key: everything[key] for key in everything if key not in named}
-        elif name in offered and parameter.kind is parameter.POSITIONAL_ONLY:
-            positional.append(offered[name])
-        elif name in offered:
-            named[name] = offered[name]
+        elif own in offered and parameter.kind is parameter.POSITIONAL_ONLY:
+            positional.append(offered[own])
+        elif own in offered:
+            named[name] = offered[own]
         elif parameter.default is parameter.empty and parameter.kind is not parameter.VAR_POSITIONAL:
             raise Mistake(f"its parameter '{name}' is none of {', '.join(sorted(offered))}")
     return function(*positional, **named)

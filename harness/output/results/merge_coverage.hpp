@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/results.hpp"
+
+namespace clport {
+
+/// Adds what a part checked and left out. A kernel has the stages of all parts, and code stays unchecked only if no
+/// part compiled it.
+void merge_coverage(Results& merged, const Results& part);
+
+} // namespace clport
