@@ -22,8 +22,13 @@ int run_record(const RecordRequest& request) {
 
 Action declare_record(Arguments& arguments) {
     const auto request = std::make_shared<RecordRequest>();
-    arguments.option("-o,--output", "DIR", request->folder, "A new or empty folder, or an unchanged earlier recording");
+    arguments.option("-o,--output", "DIR", request->folder,
+                     "A new or empty folder, or an earlier recording; its changes.toml is kept");
     arguments.option("--kernel", "NAME", request->kernels, "Keep launches of this kernel alone; NAME may hold * and ?");
+    arguments.option("--exclude-kernel", "NAME", request->excluded_kernels,
+                     "Leave out this kernel, and a program that serves no other; NAME may hold * and ?");
+    arguments.flag("--smallest", request->keeps_smallest,
+                   "Keep the smallest launch of each kernel, in place of the first ones");
     arguments.option("--launches", "N", request->launches,
                      fmt::format("Keep the first N launches of each kernel; by default {}", request->launches));
     arguments.option("--max-size", "MIB", request->max_mebibytes,

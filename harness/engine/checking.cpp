@@ -2,6 +2,7 @@
 
 #include "engine/coverage/coverage.hpp"
 #include "engine/coverage/ledger.hpp"
+#include "engine/plan/stale_recordings.hpp"
 #include "engine/plan/stated_input.hpp"
 #include "engine/stage.hpp"
 #include "engine/verdict/suppressions.hpp"
@@ -62,6 +63,7 @@ void add_idle_devices(Results& results, const Plan& plan, const Settings& settin
 
 void add_notes(Results& results, const Plan& plan, Ledger& ledger) {
     results.notes = notes_on_stated_input(plan);
+    append(results.notes, notes_on_recordings(plan.subjects));
     for (const auto& [file, compiled] : ledger.files())
         append(results.notes,
                notes_on_suppressions(relative_name(file, plan.subjects.root), ledger.written(file).comments));

@@ -71,9 +71,24 @@ bool accepts_language(const Target& target, std::string_view version) {
            (version.starts_with("1.") && version < *target.c_version);
 }
 
-CLPORT_DEFINE_JSON(Target, name, vendor, type, profile, c_version, default_c_version, other_c_versions, address_bits,
-                   extensions, features, images, local_mem_size, max_constant_buffer_size, max_constant_args,
-                   max_work_group_size, max_required_work_group_size, max_parameter_size, defines, declarations,
-                   inline_asm, source)
+#define TARGET_MEMBERS                                                                                                 \
+    name, vendor, type, profile, c_version, other_c_versions, address_bits, extensions, features, images,              \
+        local_mem_size, max_constant_buffer_size, max_constant_args, max_work_group_size, max_parameter_size, defines, \
+        declarations, inline_asm, source
+
+/// Few targets have these, and the others read the same without them.
+#define RARE_TARGET_MEMBERS default_c_version, max_required_work_group_size
+#define WRITE_IF_SET(member)                                                                                           \
+    if (value.member)                                                                                                  \
+    CLPORT_WRITE_MEMBER(member)
+
+void to_json(Json& json, const Target& value) {
+    CLPORT_FOR_MEMBERS(CLPORT_WRITE_MEMBER, TARGET_MEMBERS)
+    CLPORT_FOR_MEMBERS(WRITE_IF_SET, RARE_TARGET_MEMBERS)
+}
+
+void from_json(const Json& json, Target& value) {
+    CLPORT_FOR_MEMBERS(CLPORT_READ_MEMBER, TARGET_MEMBERS, RARE_TARGET_MEMBERS)
+}
 
 } // namespace clport

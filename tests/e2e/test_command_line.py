@@ -58,7 +58,12 @@ def test_one_fault_on_several_targets_is_printed_once_like_a_compilers(clport):
     assert source == "    1 | #define HALF 0.5"
     assert mark == "      |              ^~~ write 0.5f"
     assert note == "k.cl:3:12: note: used here, and in 1 more place"
-    assert summary == ["lint:   2 passed, 2 failed", "Failed: 1 error"]
+    assert summary == [
+        "lint:   2 passed, 2 failed",
+        "kernels: 1 found, 1 linted, 0 built, 0 run",
+        "by rule: 1 double-literal; 'clport fix' can mend up to 1",
+        "Failed: 1 error",
+    ]
 
 
 def test_a_warning_fails_only_when_asked(clport):

@@ -38,7 +38,7 @@ def test_a_function_of_an_extension_that_clang_does_not_know_is_no_fault(clport)
 @pytest.mark.parametrize("language", ["CLC++", "c99", "2.0", ""])
 def test_a_language_that_is_not_opencl_c_is_never_a_pass(clport, language):
     clport.write("k.cl", CLEAN)
-    assert clport("lint", "k.cl", f"--options=-cl-std={language}").status == 77
+    assert clport("lint", "k.cl", f"--options=-cl-std={language}").status == (77 if language == "CLC++" else 1)
 
 
 def test_a_fault_beside_missing_configuration_is_shown_and_not_fixed(clport):

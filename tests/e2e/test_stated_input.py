@@ -49,7 +49,7 @@ def test_an_extension_of_the_projects_own_target_is_no_slip(clport):
 @pytest.mark.parametrize(
     ("line", "refusing"),
     [
-        ('options = "-cl-nv-maxrregcount=64"', {"apple-m1", "cl1.2-min"}),
+        ('options = "-cl-nv-maxrregcount=64"', {"apple-m1"}),
         ('when = [{ vendor = "nvidia", options = "-cl-nv-verbose" }]', set()),
         ('options = "-acme-go"', {"apple-m1", "nvidia-h200"}),
         ('options = "-cl-fast-relaxed-math -w -cl-std=CL1.2"', set()),

@@ -6,7 +6,7 @@
 
 namespace clport {
 
-CLPORT_DEFINE_JSON(CaptureSettings, kernels, launches, max_bytes)
+CLPORT_DEFINE_JSON(CaptureSettings, kernels, excluded, launches, keeps_smallest, max_bytes)
 CLPORT_DEFINE_JSON(CapturedFile, path, content)
 CLPORT_DEFINE_JSON(CapturedUnit, source, options, include, headers, embedded)
 CLPORT_DEFINE_JSON(CapturedDevice, name, platform, driver_version, extensions, address_bits)
@@ -58,10 +58,26 @@ std::string launch_name(const CapturedLaunch& launch) {
 
 } // namespace
 
+bool CaptureSettings::excludes(const std::string& kernel) const {
+    return std::ranges::any_of(excluded,
+                               [&](const std::string& pattern) { return matches_wildcards(pattern, kernel); });
+}
+
 bool CaptureSettings::chooses(const std::string& kernel) const {
-    return kernels.empty() || std::any_of(kernels.begin(), kernels.end(), [&](const std::string& pattern) {
-               return matches_wildcards(pattern, kernel);
-           });
+    return !excludes(kernel) && (kernels.empty() || std::ranges::any_of(kernels, [&](const std::string& pattern) {
+                                     return matches_wildcards(pattern, kernel);
+                                 }));
+}
+
+std::uint64_t size_of(const CapturedLaunch& launch) {
+    std::uint64_t size = 1;
+    for (const std::size_t side : launch.global)
+        size *= side;
+    if (size == 0)
+        return UINT64_MAX;
+    for (const CapturedMemory& memory : launch.memories)
+        size += memory.size;
+    return size;
 }
 
 fs::path Capture::data_file(const CapturedLaunch& launch) const {

@@ -17,11 +17,16 @@ inline constexpr const char* capture_variable = "CLPORT_CAPTURE";
 struct CaptureSettings {
     /// Shell patterns; empty for all kernels.
     Strings kernels;
+    /// Patterns of the kernels to leave out, whatever `kernels` says.
+    Strings excluded;
     /// For each kernel of each program; 0 keeps programs alone.
     unsigned launches = 0;
+    /// Keeps each kernel's smallest launch, in place of its first ones.
+    bool keeps_smallest = false;
     /// Of all launches' data together.
     std::uint64_t max_bytes = 0;
 
+    bool excludes(const std::string& kernel) const;
     bool chooses(const std::string& kernel) const;
 };
 
@@ -128,6 +133,10 @@ struct CapturedLaunch {
     /// Why it cannot be replayed; it then has no data file.
     std::string obstacle;
 };
+
+/// What the smallest launch is chosen by: its bytes of memory and its work-items, added. One that has no work-items
+/// counts as the largest.
+std::uint64_t size_of(const CapturedLaunch& launch);
 
 /// A launch's data file starts with two bytes that the device itself sets to 1, each after the reads that it vouches
 /// for. The file is mapped, so they hold even if the application dies the moment that its kernel ends.

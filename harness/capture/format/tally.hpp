@@ -15,6 +15,10 @@ struct KernelTally {
     std::atomic<unsigned> taken;
     /// Those that can no longer be given back.
     std::atomic<unsigned> settled;
+    /// Of the smallest launch so far: its size_of, its serial and the bytes that it reserved. All 0 before the first.
+    std::atomic<std::uint64_t> least_size;
+    std::atomic<std::uint64_t> least_serial;
+    std::atomic<std::uint64_t> least_reserved;
 };
 
 /// The counts that all processes of an application share. They live in a mapped file, so counting a launch costs no

@@ -1,12 +1,15 @@
 #include "capture/layer/objects.hpp"
 
+#include <climits>
+
 namespace clport {
 namespace {
 
 void add_kernel(cl_kernel kernel, cl_program program, const std::string& name) {
     KernelState state{.kernel = {program_id(program), name}, .has_source = has_source(program)};
     state.tally = &recorder().tally.of(state.kernel);
-    state.quota = recorder().settings.chooses(name) ? recorder().settings.launches : 0;
+    const CaptureSettings& settings = recorder().settings;
+    state.quota = !settings.chooses(name) ? 0 : settings.keeps_smallest ? UINT_MAX : settings.launches;
     Kernels::all().add(kernel, std::move(state));
 }
 

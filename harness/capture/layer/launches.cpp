@@ -46,6 +46,8 @@ public:
             attempt([&] { recorder().capture.discard(launch_); });
             return status;
         }
+        if (is_prepared && recorder().settings.keeps_smallest)
+            replace_larger();
         Event event(own);
         const bool reads_outputs =
             is_prepared && launch_.obstacle.empty() && attempt([&] { snapshot_->read_outputs(own); });
@@ -56,6 +58,17 @@ public:
     }
 
 private:
+    /// Two threads may both keep a launch. `clport record` then chooses between them.
+    void replace_larger() const {
+        KernelTally& tally = *state_.tally;
+        if (const std::uint64_t least = tally.least_size; least != 0 && least <= size_of(launch_))
+            return;
+        tally.least_size = size_of(launch_);
+        recorder().tally.give_back(tally.least_reserved.exchange(reserved_));
+        if (const std::uint64_t serial = tally.least_serial.exchange(launch_.serial); serial != 0)
+            attempt([&] { recorder().capture.discard({.serial = serial}); });
+    }
+
     void prepare(std::span<const cl_event> awaited) {
         launch_ = {.serial = recorder().tally.next_serial(),
                    .kernel = state_.kernel,
@@ -103,6 +116,12 @@ private:
     std::optional<Snapshot> snapshot_;
 };
 
+bool is_smallest_so_far(const Request& request, const KernelState& state) {
+    CapturedLaunch launch{.global = request.sizes(request.global)};
+    const std::uint64_t least = state.tally->least_size;
+    return least == 0 || (attempt([&] { describe_arguments(state.arguments, launch); }) && size_of(launch) < least);
+}
+
 bool take_place(const KernelState& state) {
     for (unsigned taken = state.tally->taken; taken < state.quota;) {
         if (state.tally->taken.compare_exchange_weak(taken, taken + 1))
@@ -113,7 +132,9 @@ bool take_place(const KernelState& state) {
 
 cl_int launch(const Request& request, const auto& send) {
     const KernelState* const state = Kernels::all().find(request.kernel);
-    const bool is_kept = state != nullptr && state->is_wanted() && request.is_well_formed() && take_place(*state);
+    const bool is_kept = state != nullptr && state->is_wanted() && request.is_well_formed() &&
+                         (!recorder().settings.keeps_smallest || is_smallest_so_far(request, *state)) &&
+                         take_place(*state);
     const cl_int status = is_kept ? KeptLaunch(request, *state).enqueue(send)
                                   : send(request.awaited_count, request.awaited, request.event);
     if (is_kept && status == CL_SUCCESS)

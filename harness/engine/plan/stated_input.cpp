@@ -11,7 +11,7 @@ namespace clport {
 namespace {
 
 const Strings language_options =
-    words("-cl-std=CL1.0 -cl-std=CL1.1 -cl-std=CL1.2 -cl-std=CL2.0 -cl-std=CL3.0 -cl-std=CL3.1 -cl-std=CL{c_version} "
+    words("-cl-std=CL1.2 -cl-std=CL1.1 -cl-std=CL1.0  -cl-std=CL2.0 -cl-std=CL3.0 -cl-std=CL3.1 -cl-std=CL{c_version} "
           "-cl-std=CLC++ -cl-std=CLC++1.0 -cl-std=CLC++2021");
 
 Finding stated_finding(const std::string& rule, const Job& job, const Place& place, std::string message) {
@@ -115,6 +115,7 @@ void add_foreign_options(const Job& job, const StatedText& stated, std::vector<F
                 fmt::format("the option {} is not standard, and other drivers than those of {} may refuse it", flag,
                             in_prose(vendors))));
             findings.back().hint = fmt::format("move it to a [[program.when]] with vendor = \"{}\"", vendors.front());
+            findings.back().severity = has_known_options ? Severity::warning : Severity::advice;
         } else if (has_known_options && is_unknown_option(flag)) {
             findings.push_back(
                 stated_finding("vendor-option", job, stated.place,

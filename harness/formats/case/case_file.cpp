@@ -2,6 +2,7 @@
 
 #include "formats/case/case_layers.hpp"
 #include "formats/case/case_values.hpp"
+#include "formats/changes/changes_file.hpp"
 #include "formats/options/options.hpp"
 #include "formats/options/requirements.hpp"
 #include "protocol/device_script.hpp"
@@ -137,7 +138,7 @@ Case read_case(const Layers& layers, const fs::path& file, std::string name, con
         append(test_case.requirements, read_requirements(table, "requires", test_case.stated_requirements));
     for (const TomlValue& entry : layers.entries("skip_on"))
         test_case.skip_on.emplace_back(entry.key(), entry.string());
-    if (const auto skip = layers.find("skip")) {
+    if (const auto skip = layers.find("skip"); skip && !(skip->is_boolean() && !skip->boolean())) {
         test_case.skip = skip->string();
         if (test_case.skip.empty())
             skip->fail("'skip' takes the reason");
@@ -217,6 +218,27 @@ private:
     std::size_t values_ = 0;
 };
 
+/// The [[case]] entries of the recording's changes that are for this recorded case, in order.
+std::vector<TomlValue> changes_to_case(const TomlValue& top, const fs::path& file, const std::string& name) {
+    const auto changes =
+        top.find("recorded_on") ? changes_of_recording(normal_path(file).parent_path().parent_path()) : std::nullopt;
+    std::vector<TomlValue> entries = changes ? changes->list("case") : std::vector<TomlValue>();
+    std::erase_if(entries, [&](const TomlValue& entry) {
+        return !change_applies(entry, "kernel", top.string("kernel")) || !change_applies(entry, "name", name);
+    });
+    return entries;
+}
+
+void apply_comparisons(const std::vector<TomlValue>& changes, Case& test_case) {
+    for (const TomlValue& change : changes) {
+        const auto compare = change.find("compare");
+        for (Expectation& expectation : test_case.expectations) {
+            if (compare && change_applies(change, "outputs", expectation.name))
+                change_comparison(*compare, expectation);
+        }
+    }
+}
+
 } // namespace
 
 std::vector<Case> read_case_file(const fs::path& file) {
@@ -226,14 +248,18 @@ std::vector<Case> read_case_file(const fs::path& file) {
     const std::vector<TomlValue> tables = top.list("case");
 
     CaseList cases(file);
+    const std::vector<TomlValue> changes = tables.empty() ? changes_to_case(top, file, stem) : std::vector<TomlValue>();
     if (tables.empty())
-        cases.add(Layers({top}), stem);
+        cases.add(Layers({top}, changes), stem);
     for (std::size_t at = 0; at < tables.size(); ++at) {
         const TomlValue& table = tables[at];
         table.allow_only(words(case_keys));
         cases.add(Layers({top, table}), table.find("name") ? table.string("name") : fmt::format("{}-{}", stem, at + 1));
     }
-    return cases.take();
+    std::vector<Case> all = cases.take();
+    for (Case& one : all)
+        apply_comparisons(changes, one);
+    return all;
 }
 
 } // namespace clport

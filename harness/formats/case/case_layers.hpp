@@ -7,10 +7,14 @@ namespace clport {
 /// Tables of which each overrides those before it: the file's top, then a [[case]].
 class Layers {
 public:
-    explicit Layers(std::vector<TomlValue> tables) : tables_(std::move(tables)) {}
+    /// `changes` come last. Their `kernel` says which cases they are for, and so overrides nothing.
+    explicit Layers(std::vector<TomlValue> tables, const std::vector<TomlValue>& changes = {})
+        : tables_(std::move(tables)), own_count_(tables_.size()) {
+        append(tables_, changes);
+    }
 
     const std::vector<TomlValue>& tables() const { return tables_; }
-    const TomlValue& innermost() const { return tables_.back(); }
+    const TomlValue& innermost() const { return tables_[own_count_ - 1]; }
 
     std::optional<TomlValue> find(std::string_view key) const { return find_any({std::string(key)}); }
 
@@ -18,7 +22,8 @@ public:
     std::optional<TomlValue> find_any(const Strings& keys) const {
         for (auto table = tables_.rbegin(); table != tables_.rend(); ++table) {
             for (const std::string& key : keys) {
-                if (auto value = table->find(key))
+                const bool is_change = tables_.rend() - table > static_cast<std::ptrdiff_t>(own_count_);
+                if (auto value = is_change && key == "kernel" ? std::nullopt : table->find(key))
                     return value;
             }
         }
@@ -42,6 +47,7 @@ public:
 
 private:
     std::vector<TomlValue> tables_;
+    std::size_t own_count_;
 };
 
 } // namespace clport

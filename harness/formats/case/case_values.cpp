@@ -246,4 +246,13 @@ Expectation read_expectation(const TomlValue& entry, const std::vector<Literal>&
     return expectation;
 }
 
+void change_comparison(const TomlValue& compare, Expectation& expectation) {
+    if (std::ranges::any_of(tolerance_keys, [&](const std::string& key) { return compare.find(key).has_value(); }))
+        expectation.tolerance = read_tolerance(compare);
+    if (const auto unordered = compare.find("unordered"))
+        expectation.is_unordered = unordered->boolean();
+    if (const auto type = compare.find("type"))
+        expectation.type = read_name(*type, {});
+}
+
 } // namespace clport

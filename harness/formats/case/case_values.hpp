@@ -24,4 +24,7 @@ std::string literal_text(const Literal& literal);
 Argument read_argument(const TomlValue& entry, const std::vector<Literal>& point);
 Expectation read_expectation(const TomlValue& entry, const std::vector<Literal>& point);
 
+/// Applies the `compare` table of a recording's changes. Any bound in it replaces the whole tolerance.
+void change_comparison(const TomlValue& compare, Expectation& expectation);
+
 } // namespace clport

@@ -203,4 +203,14 @@ void read_program_entry(const TomlValue& entry, Project& project) {
     }
 }
 
+void change_program(const TomlValue& entry, Program& program) {
+    append(program.options, read_options(entry));
+    append(program.requirements, read_requirements(entry, "requires", program.stated_requirements));
+    for (const TomlValue& table : entry.list("when"))
+        program.when.push_back(read_when(table, program.stated_requirements));
+    if (entry.find("targets"))
+        program.targets = read_targets(entry);
+    append(program.expected_rules, read_rule_ids(entry, "expect"));
+}
+
 } // namespace clport

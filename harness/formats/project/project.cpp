@@ -1,5 +1,6 @@
 #include "formats/project/project.hpp"
 
+#include "formats/changes/changes_file.hpp"
 #include "formats/project/program_entry.hpp"
 #include "formats/rules/rule_texts.hpp"
 
@@ -18,13 +19,26 @@ Suppression read_suppression(const TomlValue& table, const fs::path& folder) {
     return suppression;
 }
 
+void apply_changes(const TomlValue& changes, Project& project) {
+    if (changes.find("targets"))
+        project.targets = read_targets(changes);
+    for (const TomlValue& entry : changes.list("program")) {
+        for (Program& program : project.programs) {
+            if (change_applies(entry, "name", program.name))
+                change_program(entry, program);
+        }
+    }
+    for (const TomlValue& table : changes.list("suppress"))
+        project.suppressions.push_back(read_suppression(table, project.file.parent_path()));
+}
+
 } // namespace
 
 Project read_project(const fs::path& file) {
     const TomlValue top = TomlValue::read(file);
     if (const auto format = top.find("format"); format && format->integer(1) > project_format)
         format->fail(fmt::format("the file has format {}, which needs a later clport", format->integer()));
-    top.allow_only({"format", "targets", "cases", "program", "suppress"});
+    top.allow_only({"format", "targets", "cases", "program", "recorded_from", "suppress"});
 
     Project project{.file = normal_path(file), .targets = read_targets(top)};
     for (const TomlValue& entry : top.list("program"))
@@ -33,6 +47,12 @@ Project read_project(const fs::path& file) {
         project.case_files = read_patterns(top, "cases");
     for (const TomlValue& table : top.list("suppress"))
         project.suppressions.push_back(read_suppression(table, project.file.parent_path()));
+    if (const auto sources = top.find("recorded_from")) {
+        for (const TomlValue& source : sources->members())
+            project.recorded_from[normal_path(source.key(), project.file.parent_path())] = source.string();
+    }
+    if (const auto changes = changes_of_recording(project.file.parent_path()))
+        apply_changes(*changes, project);
     return project;
 }
 

@@ -32,6 +32,8 @@ struct Project {
     std::vector<Suppression> suppressions;
     /// By a recorded copy, the user's file that it came from.
     std::map<std::string, std::string> origins;
+    /// By each of the user's files that a recording came from, its hash_of_lines at the time.
+    std::map<std::string, std::string> recorded_from;
 };
 
 /// Throws InputError.

@@ -40,7 +40,8 @@ std::vector<fs::path> files_under(const fs::path& folder) {
 Destination::Destination(const std::string& name) : name_(name), folder_(normal_path(name)) {
     require_writable_place(folder_, name);
     if (!fs::exists(folder_ / manifest_name)) {
-        if (fs::exists(folder_) && !fs::is_empty(folder_))
+        const auto is_other = [&](const fs::path& entry) { return entry != folder_ / changes_file_name; };
+        if (fs::exists(folder_) && std::any_of(fs::directory_iterator(folder_), fs::directory_iterator(), is_other))
             throw InputError({name}, "the folder holds other files, and is never overwritten; name a new or empty one");
         return;
     }
@@ -50,10 +51,12 @@ Destination::Destination(const std::string& name) : name_(name), folder_(normal_
             hashes_[std::string(line.substr(hash_length + 1))] = line.substr(0, hash_length);
     }
     for (const fs::path& file : files_under(folder_)) {
-        if (file != folder_ / manifest_name && !is_ours(file))
-            throw InputError({name}, fmt::format("{} was added or edited since the folder was recorded, so it is not "
-                                                 "overwritten; name another folder, or remove this one",
-                                                 relative_name(file, folder_)));
+        if (file != folder_ / manifest_name && file != folder_ / changes_file_name && !is_ours(file))
+            throw InputError(
+                {name},
+                fmt::format("{} was added or edited since the folder was recorded, so it is not overwritten; "
+                            "state the change in {} there, which is kept, and remove the file, or name another folder",
+                            relative_name(file, folder_), changes_file_name));
     }
 }
 

@@ -1,19 +1,17 @@
 #pragma once
 
+#include "formats/changes/changes_file.hpp"
 #include "platform/files.hpp"
 
 #include <map>
 
 namespace clport {
 
-/// Lists the files of a recording with their hashes, so that a later one knows what it may replace.
-inline constexpr std::string_view manifest_name = ".clport-recording";
-
 /// The folder that a recording is written to. No file is ever replaced or removed but those of an earlier recording
 /// that are still as they were written. Every function throws InputError.
 class Destination {
 public:
-    /// Refuses a folder that holds anything else, or that cannot be written. Changes nothing.
+    /// Refuses a folder that holds anything else but changes.toml, or that cannot be written. Changes nothing.
     explicit Destination(const std::string& name);
 
     /// As the user typed it.

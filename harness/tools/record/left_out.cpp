@@ -59,19 +59,24 @@ Strings launches_left_out(const CaptureSettings& settings, const std::vector<Cap
                           const std::vector<CapturedLaunch>& kept, const Tally& tally) {
     CountsByKernel later;
     CountsByKernel unchosen;
+    CountsByKernel excluded;
     Strings names;
     for (const CapturedKernel& kernel : kernels) {
         add_once(names, kernel.name);
         const auto own = static_cast<std::uint64_t>(std::ranges::count(kept, kernel, &CapturedLaunch::kernel));
         if (const std::uint64_t all = tally.of(kernel).launches; all > own)
-            (settings.chooses(kernel.name) ? later : unchosen)[kernel.name] += all - own;
+            (settings.chooses(kernel.name)    ? later
+             : settings.excludes(kernel.name) ? excluded
+                                              : unchosen)[kernel.name] += all - own;
     }
     Strings notes;
     describe(later,
-             settings.launches == 0 ? "by --programs-only"
-                                    : fmt::format("after the first {} (see --launches)", settings.launches),
+             settings.launches == 0    ? "by --programs-only"
+             : settings.keeps_smallest ? "as not the smallest"
+                                       : fmt::format("after the first {} (see --launches)", settings.launches),
              notes);
     describe(unchosen, "by --kernel", notes);
+    describe(excluded, "as excluded", notes);
     for (const std::string& pattern : settings.kernels) {
         const CaptureSettings alone{.kernels = {pattern}};
         if (std::ranges::none_of(names, [&](const std::string& name) { return alone.chooses(name); }))

@@ -14,10 +14,19 @@ namespace {
 
 constexpr double most_mebibytes = 1 << 20;
 
-CaptureSettings settings_for(const RecordRequest& request) {
-    return {.kernels = request.kernels,
-            .launches = request.programs_only ? 0 : request.launches,
-            .max_bytes = static_cast<std::uint64_t>(std::min(request.max_mebibytes, most_mebibytes) * (1 << 20))};
+CaptureSettings settings_for(const RecordRequest& request, const Destination& destination) {
+    CaptureSettings settings{
+        .kernels = request.kernels,
+        .excluded = request.excluded_kernels,
+        .launches = request.programs_only ? 0 : request.launches,
+        .keeps_smallest = request.keeps_smallest,
+        .max_bytes = static_cast<std::uint64_t>(std::min(request.max_mebibytes, most_mebibytes) * (1 << 20))};
+    if (const auto changes = read_changes(destination.folder())) {
+        append(settings.excluded, changes->strings("exclude_kernels"));
+        settings.keeps_smallest |= changes->find("smallest") && changes->at("smallest").boolean();
+    }
+    settings.keeps_smallest &= !request.programs_only;
+    return settings;
 }
 
 std::string why_nothing(const Capture& capture, const Tally& tally) {
@@ -35,7 +44,7 @@ RecordOutcome record(const RecordRequest& request) {
     Destination destination(request.folder);
     const ScratchFolder scratch;
     const Capture capture(scratch.path());
-    capture.store(settings_for(request));
+    capture.store(settings_for(request, destination));
     const Tally tally(capture);
 
     RecordOutcome outcome{.wait_status = run_application(request.command, capture)};

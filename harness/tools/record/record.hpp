@@ -9,7 +9,9 @@ struct RecordRequest {
     std::string folder;
     /// Shell patterns; empty for all kernels.
     Strings kernels;
+    Strings excluded_kernels;
     unsigned launches = 3;
+    bool keeps_smallest = false;
     double max_mebibytes = 256;
     bool programs_only = false;
     bool no_replay = false;

@@ -1,5 +1,8 @@
 #include "tools/record/recording.hpp"
 
+#include "formats/source/source_text.hpp"
+#include "formats/toml/toml_file.hpp"
+#include "tools/record/choice.hpp"
 #include "tools/record/joining.hpp"
 #include "tools/record/left_out.hpp"
 
@@ -32,8 +35,11 @@ Recording::Recording(const Capture& capture, const Strings& command)
     if (all.empty())
         return;
     const UserFiles user_files(all, command);
+    const CaptureSettings settings = capture.settings();
     for (const CapturedProgram& captured : all) {
-        if (captured.made_from.empty() && (!captured.is_part || !is_taken_in(captured, all)))
+        if (is_excluded(captured, kernels_, settings))
+            add_once(notes_, "left out as excluded: " + program_title(captured, kernels_));
+        else if (captured.made_from.empty() && (!captured.is_part || !is_taken_in(captured, all)))
             add_program(captured, user_files);
     }
 }
@@ -65,6 +71,9 @@ void Recording::write(Destination& destination, const Tally& tally) {
             destination.write(folder_of(name) + "/" + file_name, file.content);
     }
     std::vector<CapturedLaunch> launches = capture_.launches();
+    if (capture_.settings().keeps_smallest)
+        launches = smallest_launches(
+            launches, [&](const std::string& id) { return index_of_.contains(id) ? index_of_.at(id) : SIZE_MAX; });
     for (const CapturedLaunch& launch : launches) {
         if (const auto index = index_of_.find(launch.kernel.program); index != index_of_.end())
             write_case(launch, programs_[index->second], destination);
@@ -137,12 +146,38 @@ void Recording::note_miss(const std::string& file, const Miss& miss, Destination
 
 void Recording::write_project_file(Destination& destination) const {
     std::string text = comment("Written by clport record, from: " + fs::path(command_.front()).filename().string());
+    text += comment(fmt::format("A later recording replaces this file and the cases. State your changes in {}.",
+                                changes_file_name));
     for (const std::string& note : notes_)
         text += comment("- " + note);
     text += "\nformat = 1\n";
     for (const auto& [name, program] : programs_)
         text += "\n" + entry_text(program, name, folder_of(name));
-    destination.write("clport.toml", text);
+    destination.write("clport.toml", text + recorded_from_text(destination.folder()));
+}
+
+std::string Recording::recorded_from_text(const fs::path& folder) const {
+    std::set<std::string> files;
+    for (const auto& [name, program] : programs_) {
+        for (const auto& [file_name, file] : program.files)
+            files.insert(file.origin);
+    }
+    // A script that holds kernels in its strings.
+    for (const std::string& word : command_) {
+        if (const std::string text = text_or_nothing(word);
+            !contains(text, std::string(1, '\0')) && (has_word(text, "__kernel") || has_word(text, "kernel void")))
+            files.insert(normal_path(word));
+    }
+    std::string text;
+    for (const std::string& file : files) {
+        // Within the working folder the name is relative, so that it holds in another checkout.
+        const std::string name = relative_name(file).starts_with("..") || relative_name(folder).starts_with("..")
+                                     ? file
+                                     : relative_name(file, folder);
+        if (std::error_code ignored; fs::is_regular_file(file, ignored) && printable(name) == name)
+            text += fmt::format("{} = {}\n", toml_string(name), toml_string(hash_of_lines(file)));
+    }
+    return text.empty() ? "" : "\n[recorded_from]\n" + text;
 }
 
 std::string Recording::counts() const {

@@ -39,6 +39,8 @@ private:
     void write_case(const CapturedLaunch& launch, const NamedProgram& program, Destination& destination);
     void note_miss(const std::string& file, const Miss& miss, Destination& destination);
     void write_project_file(Destination& destination) const;
+    /// The table of the user's files that the programs came from, by which a check notices that they have changed.
+    std::string recorded_from_text(const fs::path& folder) const;
 
     const Capture& capture_;
     const Strings& command_;
