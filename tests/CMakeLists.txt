@@ -14,6 +14,7 @@ set_source_files_properties(unit/fuzz_corpus_test.cpp PROPERTIES
 # One folder below the build's root, like the program, so that it finds the same workers and data.
 set_target_properties(clport-unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/tests>")
 clport_warnings(clport-unit-tests)
+add_dependencies(clport-unit-tests clport-analyzer)
 set_target_properties(clport-unit-tests PROPERTIES UNITY_BUILD ${CLPORT_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 target_precompile_headers(clport-unit-tests PRIVATE ${clport_common_headers} <gmock/gmock.h>)
 target_compile_options(clport-unit-tests PRIVATE -O0)

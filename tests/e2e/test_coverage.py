@@ -101,6 +101,11 @@ kernel void k(global float* y) {
     assert ("k.cl", 23, 25) in branches(clport("lint", "--target", "cl1.2-min"))
 
 
+def test_no_option_is_offered_for_a_macro_that_the_file_sets(clport):
+    clport.write("k.cl", "#define MODE 1\n#if 2 == MODE\nint f(void);\n#endif\n#if 3 == SIZE\nint g(void);\n#endif\n")
+    assert [u["remedy"] for u in clport("lint").results["unchecked"]] == ["", "matrix = { SIZE = [..., 3] }"]
+
+
 def test_a_definition_counts_once_however_it_is_spelled(clport):
     clport.write("common.h", KERNEL.format("shared"))
     clport.write("other.cl", '#include "common.h"\n')
@@ -215,7 +220,7 @@ def test_a_named_device_that_could_check_nothing_is_no_pass(clport, oclgrind):
 
 
 def test_a_finding_behind_a_new_parse_error_is_not_called_fixed(clport):
-    source = "kernel void k(global float *y) {\n    if (get_local_id(0)) barrier(CLK_LOCAL_MEM_FENCE);\n    y[0] = 1;\n}\n"
+    source = "kernel void k(global float *y) {\nif (get_local_id(0)) barrier(CLK_LOCAL_MEM_FENCE);\ny[0] = 1;\n}\n"
     clport.write("k.cl", source)
     clport("lint", "--results", "old.json")
     for new, fixed in ((source.replace("= 1;", "= 1"), 0), (source.replace("get_local_id", "get_group_id"), 1)):

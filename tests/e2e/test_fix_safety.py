@@ -50,7 +50,11 @@ def test_a_constant_gets_its_suffix_only_where_no_more_than_rounding_changes(clp
     ("files", "reason"),
     [
         (
-            {"c.h": "#define G (2 * M_PI)\n", "a.cl": '#include "c.h"\n' + USES.format("G"), "host.c": '#include "c.h"\n'},
+            {
+                "c.h": "#define G (2 * M_PI)\n",
+                "a.cl": '#include "c.h"\n' + USES.format("G"),
+                "host.c": '#include "c.h"\n',
+            },
             "the host's build reads this too, through host.c",
         ),
         (

@@ -4,8 +4,8 @@ import shutil
 import subprocess
 
 import pytest
-from cases import run_case
 
+from cases import run_case
 from harness import BUILD
 
 ONES = "kernel void k(global float* y) { y[get_global_id(0)] = 1; }\n"

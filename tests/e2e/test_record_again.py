@@ -25,7 +25,9 @@ def again(clport, pocl):
     require_command("PyOpenCL", sys.executable, "-c", "import pyopencl")
     clport.write("app.py", APPLICATION)
     clport.write("grow.cl", GROW)
-    return lambda *flags: record(clport, sys.executable, "app.py", flags=[*QUICK, *flags], env={"PYOPENCL_NO_CACHE": "1"})
+    return lambda *flags: record(
+        clport, sys.executable, "app.py", flags=[*QUICK, *flags], env={"PYOPENCL_NO_CACHE": "1"}
+    )
 
 
 def test_a_library_is_left_out_and_the_smallest_launch_kept(clport, again):
@@ -40,11 +42,11 @@ def test_changes_apply_at_once_and_survive_the_next_recording(clport, again):
     changes = 'exclude_kernels = "lib_*"\nsmallest = true\n'
     clport.write("out/changes.toml", changes)
     assert again().status == 0 and list(cases(clport)) == ["grow-1"]
-    changes += '[[program]]\nname = "gr*"\noptions = "-Dfloat=int"\n'
+    changes += '[[program]]\nname = "gr*"\nrequires = "cl_nv_pragma_unroll"\n'
     clport.write("out/changes.toml", changes)
-    assert replay(clport) != {"grow-1": "pass"}
+    assert replay(clport) == {"grow-1": "skip"}
 
-    changes = changes.replace("-Dfloat=int", "-DUNUSED") + '[[case]]\nkernel = "grow"\ncompare = { rel = 0.25 }\n'
+    changes = changes.replace("cl_nv_pragma_unroll", "images") + '[[case]]\nkernel = "grow"\ncompare = { rel = 0.25 }\n'
     changes += '[[case]]\nkernel = "gone"\nskip = "no longer"\n'
     clport.write("out/changes.toml", changes)
     assert again().status == 0 and (clport.folder / "out/changes.toml").read_text() == changes

@@ -212,7 +212,7 @@ def test_oclgrind_names_the_line(clport, oclgrind):
         "race": [("data-race", "k.cl", 2)],
         "diverge": [("divergent-barrier", "k.cl", 7)],
         "overrun": [("out-of-bounds", "k.cl", 10)],
-        "misaligned": [("out-of-bounds", "k.cl", 13)],
+        "misaligned": [("misaligned-cast", "k.cl", 13)],
     }
 
 
@@ -299,5 +299,7 @@ def test_a_device_without_partial_groups_skips_a_case_that_has_them(clport, pocl
         args.y = { count = 10 }
         expect.y = { values = [4, 4, 4, 4, 4, 4, 4, 4, 2, 2] }
         """
-    check = run_case(clport, case, source="kernel void k(global int* y) { y[get_global_id(0)] = get_local_size(0); }").check()
+    check = run_case(
+        clport, case, source="kernel void k(global int* y) { y[get_global_id(0)] = get_local_size(0); }"
+    ).check()
     assert check["status"] == "pass" or (check["status"] == "skip" and "non-uniform" in check["reason"])

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from cases import run_case
 
 CASE = 'kernel = "k"\nglobal = [4]\nargs.y = { count = 4 }\nexpect.y = { fill = 1 }\n'

@@ -84,7 +84,9 @@ def test_a_slip_in_a_suppression_is_named(clport, comment, said):
 
 @pytest.mark.parametrize("target", ["amd-rx6800xt", "adreno-650", "mali-g610", "clinfo.txt", "saved.toml"])
 def test_without_cl_std_a_driver_compiles_opencl_c_1(clport, target):
-    clport.write("clinfo.txt", "  Device Name   x\n  Device Version   OpenCL 2.0\n  Device OpenCL C Version   OpenCL C 2.0\n")
+    clport.write(
+        "clinfo.txt", "  Device Name   x\n  Device Version   OpenCL 2.0\n  Device OpenCL C Version   OpenCL C 2.0\n"
+    )
     clport("targets", "clinfo.txt", "-o", "saved.toml")
     generic = "void inc(int *p) { *p += 1; }\nkernel void k(global int *x) { inc(x); }\n"
     private = """

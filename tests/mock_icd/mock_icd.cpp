@@ -95,7 +95,8 @@ void intercept(Result (*&entry)(Arguments...), const char* name) {
                 *error = CL_OUT_OF_RESOURCES;
             return nullptr;
         } else {
- return setting("MOCK_ICD_FAULT") == "recode" && real(arguments...) == CL_SUCCESS ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+            return setting("MOCK_ICD_FAULT") == "recode" && real(arguments...) == CL_SUCCESS ? CL_SUCCESS
+                                                                                             : CL_OUT_OF_RESOURCES;
         }
     };
 }

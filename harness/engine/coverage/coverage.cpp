@@ -48,14 +48,14 @@ public:
             if (!stages.empty())
                 taken_by_drivers.insert(branch);
             add_kernel({kernel.name, name, kernel.line}, stages,
-                       branch != nullptr ? obstacle_of_branch(*branch) : fallback);
+                       branch != nullptr ? obstacle_of_branch(*branch, written) : fallback);
         }
         for (const WrittenBranch& branch : written.branches) {
             const bool is_outermost = branch.outer < 0 || !is_untaken(written.branches[branch.outer], compiled.skipped);
             if (!branch.holds_code || branch.is_dead || branch.is_hosts || !is_outermost ||
                 !is_untaken(branch, compiled.skipped) || taken_by_drivers.contains(&branch))
                 continue;
-            const auto [reason, remedy] = obstacle_of_branch(branch);
+            const auto [reason, remedy] = obstacle_of_branch(branch, written);
             results_.unchecked.push_back({name, branch.line, branch.end_line + 1, reason, remedy});
         }
         if (found != ledger_.files().end())

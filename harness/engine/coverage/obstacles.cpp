@@ -74,8 +74,12 @@ Obstacle obstacle_of_check(const Check& check, const Job& job) {
 
 } // namespace
 
-Obstacle obstacle_of_branch(const WrittenBranch& branch) {
-    return {"no variant or target takes " + branch.title, line_for_branch(branch)};
+Obstacle obstacle_of_branch(const WrittenBranch& branch, const WrittenOutline& file) {
+    const std::string reason = "no variant or target takes " + branch.title;
+    if (branch.tested.size() == 1 && contains(file.fixed_macros, branch.tested.front()))
+        return {fmt::format("{}, and no option can, since the file defines {} itself", reason, branch.tested.front()),
+                ""};
+    return {reason, line_for_branch(branch)};
 }
 
 std::map<std::string, Obstacle> obstacles_of_checks(const std::vector<Check>& checks, const Plan& plan) {

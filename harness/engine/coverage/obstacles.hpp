@@ -8,7 +8,7 @@
 namespace clport {
 
 /// Why no check took a branch.
-Obstacle obstacle_of_branch(const WrittenBranch& branch);
+Obstacle obstacle_of_branch(const WrittenBranch& branch, const WrittenOutline& file);
 
 /// By each source and prelude of the plan's jobs, why their checks may have missed a kernel in it. `checks` are in the
 /// order of the jobs.

@@ -108,6 +108,8 @@ private:
         const std::string operand = name == "include" || name == "define" ? spelled(directive.subspan(1)) : "";
         if (!is_dead && !operand.empty())
             (name == "include" ? outline_.includes : outline_.definitions).push_back(operand);
+        if (name == "define" && directive.size() > 1 && open_.empty())
+            outline_.fixed_macros.emplace_back(directive[1].text);
         const bool has_parameters = name == "define" && directive.size() > 2 &&
                                     operand[directive[1].text.size()] == '(' && operand.find(')') + 1 < operand.size();
         const bool is_default = has_parameters && !open_.empty() && current().wants_absence &&
@@ -148,6 +150,8 @@ private:
                 continue;
             if (branch.tested.empty() && at + 3 < directive.size() && spelled(directive.subspan(at + 1, 2)) == "==")
                 branch.wanted_value = directive[at + 3].text;
+            if (branch.tested.empty() && at >= 4 && spelled(directive.subspan(at - 2, 2)) == "==")
+                branch.wanted_value = directive[at - 3].text;
             add_once(branch.tested, std::string(directive[at].text));
         }
     }

@@ -55,6 +55,8 @@ struct WrittenOutline {
     /// What follows each #include, and the body of each #define, which may end up in one.
     Strings includes;
     Strings definitions;
+    /// The macros that it defines outside every branch, so that no -D has a say.
+    Strings fixed_macros;
     std::vector<ToolComment> comments;
 
     /// The innermost branch that holds a line; null for none.
