@@ -226,6 +226,11 @@ const std::vector<RuleFacts>& rule_table() {
          refusal,
          {lint},
          "A build option is not in the specification, and is not one of this target's vendor."},
+        {"version-macro",
+         warning,
+         refusal,
+         {lint},
+         "A macro such as `CL_VERSION_2_0` is used, which an older driver need not define."},
         {"work-group-size", error, refusal, {lint, run}, "A kernel requires larger work-groups than the target has."},
         {"wrong-result", error, silent, {run}, "A kernel's output is not what the case's reference gives."},
     };

@@ -142,7 +142,7 @@ def test_each_way_to_miss_a_kernel_has_its_reason(clport):
     for name in ("good", "excluded", "unlisted", "ruled_out"):
         clport.write(f"{name}.cl", KERNEL.format(name))
     clport.write("unconfigured.cl", "kernel void unconfigured(global REAL* y) { y[0] = 1; }\n")
-    clport.write("broken.cl", "kernel void broken(global float* y) { y[0] = 1 +; }\n")
+    clport.write("broken.cl", "kernel void broken(global float* y) { y[0] = (1 +; }\n")
     clport.write(
         "clport.toml",
         """

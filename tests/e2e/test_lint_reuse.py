@@ -1,5 +1,7 @@
 """The analyzer keeps work between checks. A check must end as it does with an analyzer of its own."""
 
+import os
+import random
 import re
 
 import pytest
@@ -20,6 +22,15 @@ DIFFERENT_ON_A_RICHER_TARGET = {
     "size_asserted": "struct s { global int *p; };\ntypedef char fits[sizeof(struct s) == 4 ? 1 : -1];",
     "size_as_constant": "typedef char fits[(size_t)-1 == UINT_MAX ? 1 : -1];",
     "size_in_prototype": "int f(uint n);\nint f(size_t n) { return n; }",
+    "size_as_result": "uint f(uint a);\nsize_t f(uint a) { return a; }",
+    "size_deduced": "float f(void) { __auto_type z = get_global_id(0); return as_float(z); }",
+    "size_by_typeof": "float f(void) { __typeof__(get_global_id(0)) z = 1; return as_float(z); }",
+    "size_from_statements": "float f(void) { return as_float(({ get_global_id(0); })); }",
+    "size_behind_cast": "struct s { global int *p; };\n"
+    "kernel void k(global int *x) { char c[4] __attribute__((aligned(8))); ((struct s *)c)->p = x; }",
+    "size_in_offset": "struct s { global int *p; int n; };\n"
+    "typedef char fits[__builtin_offsetof(struct s, n) == 4 ? 1 : -1];",
+    "size_compared_as_type": "typedef char fits[__builtin_types_compatible_p(size_t, uint) ? 1 : -1];",
     "wider_parameters": "typedef struct { int v[255]; } S;\nkernel void k(global int *x, S s) {}",
     "integer_to_float_function": "kernel void k(global float *x, int n) { x[0] = log(n); }",
     "array_parameter": "int f(int a[2]) { return a[0]; }\nint g(int *p) { return f(p); }",
@@ -67,6 +78,64 @@ def test_samples_end_alike_on_targets_together_and_apart(clport):
         files += [file for file in written if file.suffix == ".cl"]
     together, apart = together_and_apart(clport, files)
     assert together == apart
+
+
+# The parts of random programs: values whose type or meaning depends on the target, ways to pass one on, and uses.
+VALUES = [
+    *("get_global_id(0)", "get_work_dim()", "sizeof(int)", "vec_step(int4)", "(x - y)", "(intptr_t)x", "size", "s.n"),
+    *("(size_t)-1", "sizeof(s)", "__builtin_offsetof(S, f)", "x[0]", "1", "1L", "'a'", "2.0f", "0.5", "M_PI", "s.f"),
+    *("(half)1", "__OPENCL_VERSION__", "CL_VERSION_2_0", "NULL", "ctz(1)", "get_image_width(image)", "*p", "1e40"),
+]
+PASSES = [
+    *("@", "-@", "(@ + 1)", "(@ << 33)", "(1 ? @ : 0)", "(@ ?: 1)", "(0, @)", "({ @; })", "(@ < 1)", "abs(@)"),
+    *("({ __auto_type z = @; z; })", "(__typeof__(@))1", "_Generic(@, uint: 1, default: 1L)", "(uint)@", "same(@)"),
+    *("__builtin_choose_expr(1, @, 0)", "__builtin_expect(@, 0)", "(size_t[]){@}[0]", "(size = @)", "sizeof(@)"),
+]
+USES = [
+    *("x[0] = as_int(@);", "x[0] = as_long(@);", "x[0] = min(@, 1u);", "x[0] = sqrt(@);", "x[0] = ldexp(1.0f, @);"),
+    *("uint4 v = 1; v = v + @;", "float4 v = 1; v = v * @;", "int2 v = @ ? (int2)1 : (int2)2;", "x[0] = clz(@);"),
+    *("int a[4] = {0}; x[0] = a[@];", "typedef char fits[@ < 9 ? 1 : -1];", "atomic_add(x, @);", "atom_add(x, @);"),
+    *("switch (@) { case 0: case 0x100000000: break; }", "vstore_half(@, 0, (global half *)x);", "int n = @;"),
+    *("if (@) barrier(CLK_LOCAL_MEM_FENCE);", "x[0] = select(1, 2, @);", "x[0] = convert_int_sat(@);"),
+    *("local char big[20000 * sizeof(@) / 4]; big[0] = 1;", "x[0] = pown(@, 2);", "x[0] = frexp(@, p);"),
+    *("enum { E = @ }; x[0] = as_int(E);", "x[0] = shuffle((int2)1, (uint2)(@)).x;", "x[0] = upsample(1, @);"),
+]
+PROGRAM = """
+    typedef struct { size_t n; float f; } S;
+    size_t same(size_t v) { return v; }
+    kernel void k(global int *x, global int *y, read_only image2d_t image) {
+        size_t size = 1; S s = {1, 1}; int one = 1, *p = &one;
+        @
+    }
+"""
+
+
+def random_program(chance):
+    value = chance.choice(VALUES)
+    for _ in range(chance.randrange(3)):
+        value = chance.choice(PASSES).replace("@", value)
+    return PROGRAM.replace("@", chance.choice(USES).replace("@", value))
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("CLPORT_TEST_SEEDS", "1"))))
+def test_any_set_of_targets_gives_what_each_gives_alone(clport, seed):
+    chance = random.Random(seed)
+    files = [clport.write(f"{number}.cl", random_program(chance)).name for number in range(60)]
+    others = sorted({path.stem for path in (ROOT / "harness" / "targets").glob("*.toml")} - set(TARGETS))
+    targets = [*TARGETS, *chance.sample(others, 3)]
+
+    def lint(chosen, *flags):
+        return verdicts(clport("lint", "--advice", "-j1", *flags, *(f"--target={each}" for each in chosen), *files))
+
+    alone = {}
+    for target in targets:
+        alone |= lint([target], "--no-cache")
+    assert len({status for status, _ in alone.values()}) > 1
+    # Later sets find some of their checks in the cache, and so change which answers the analyzer can share.
+    for size, flags in ((len(targets), ["--no-cache"]), (3, []), (5, []), (len(targets), [])):
+        together = lint(chance.sample(targets, size), *flags)
+        assert len(together) == size * len(files)
+        assert together == {name: alone[name] for name in together}
 
 
 LIBRARY = """

@@ -35,12 +35,15 @@ std::vector<Finding> merged(std::vector<Finding> findings) {
         }
         Finding& first = kept.back();
         first.notes.insert(first.notes.end(), finding.notes.begin(), finding.notes.end());
+        first.further.insert(first.further.end(), finding.further.begin(), finding.further.end());
         first.severity = std::min(first.severity, finding.severity);
         if (first.fix != finding.fix)
             first.fix.clear();
     }
-    for (Finding& finding : kept)
+    for (Finding& finding : kept) {
         drop_repeated(finding.notes);
+        finding.further = merged(std::move(finding.further));
+    }
     return kept;
 }
 

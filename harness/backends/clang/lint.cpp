@@ -80,8 +80,6 @@ LintAnswer Linter::lint(const Compilation& compilation) {
     Lint run(compilation, *parse);
     LintAnswer answer = run.run([&](const clang::FunctionDecl& function) { return bodies.is_known_clean(function); });
     bodies.learn(run, run.reliance(), answer);
-    if (!answer.unchecked.empty())
-        answer = {.unchecked = answer.unchecked};
     complete(answer, compilation, *parse);
     add_coverage(answer, run);
     answers.keep(compilation, MentionedNames(compilation, *parse, names), run.reliance(), answer);

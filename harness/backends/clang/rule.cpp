@@ -15,8 +15,8 @@ std::vector<const Rule*>& registry() {
 
 } // namespace
 
-Hook on(void (*check)(Lint&, const SoundFunction&)) {
-    return {.function = check};
+Hook on_flow(void (*check)(Lint&)) {
+    return {.flow = check};
 }
 
 Hook on(void (*check)(Lint&, const clang::TypeLoc&)) {
@@ -81,14 +81,8 @@ std::optional<std::uint64_t> Lint::limit_below(TargetLimit limit, std::uint64_t 
 
 bool Lint::is_sound(const clang::FunctionDecl& function) const {
     const clang::FunctionDecl* definition = nullptr;
-    if (!function.hasBody(definition) || definition->getBody() == nullptr || definition->isInvalidDecl())
-        return false;
-    const clang::SourceManager& sources = parse_.sources();
-    const clang::CharSourceRange range = sources.getExpansionRange(definition->getSourceRange());
-    return std::none_of(parse_.diagnostics().begin(), parse_.diagnostics().end(), [&](const ClangDiagnostic& error) {
-        return error.is_error && error.location.isValid() &&
-               sources.isPointWithin(sources.getExpansionLoc(error.location), range.getBegin(), range.getEnd());
-    });
+    return function.hasBody(definition) && definition->getBody() != nullptr &&
+           (!sound_functions_ || sound_functions_->contains(definition));
 }
 
 Finding& Lint::report(Place place, std::string message, Basis basis) {
@@ -105,6 +99,11 @@ Finding& Lint::report(clang::SourceLocation location, std::string message, Basis
     if (Place use = parse_.place_of_use(location); use != finding.place && !use.file.empty())
         finding.notes.push_back({std::move(use), "used here"});
     return finding;
+}
+
+void Lint::fold_last_into(Finding& finding) {
+    finding.further.push_back(std::move(reported_.back().finding));
+    reported_.pop_back();
 }
 
 void Lint::also_at(Finding& finding, clang::SourceLocation location) const {

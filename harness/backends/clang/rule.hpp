@@ -22,20 +22,15 @@ namespace clport {
 
 class Lint;
 
-/// A function's definition in which Clang found no error, so that its control flow is whole.
-struct SoundFunction {
-    const clang::FunctionDecl& function;
-};
-
-/// One check of a rule, and what it is called on. Made by `on`, `on_diagnostics` and `at_end`.
+/// One check of a rule, and what it is called on. Made by `on`, `on_diagnostics`, `on_flow` and `at_end`.
 struct Hook {
     bool (*takes_statement)(const clang::Stmt&) = nullptr;
     std::function<void(Lint&, const clang::Stmt&)> statement;
     std::function<void(Lint&, const clang::Decl&)> declaration;
-    void (*function)(Lint&, const SoundFunction&) = nullptr;
     void (*type)(Lint&, const clang::TypeLoc&) = nullptr;
     std::vector<unsigned> diagnostic_ids;
     bool (*diagnostic)(Lint&, const ClangDiagnostic&) = nullptr;
+    void (*flow)(Lint&) = nullptr;
     void (*end)(Lint&) = nullptr;
 };
 
@@ -56,15 +51,16 @@ Hook on(void (*check)(Lint&, const Node&)) {
     return hook;
 }
 
-/// Calls `check` after the walk of each such function.
-Hook on(void (*check)(Lint&, const SoundFunction&));
-
 /// Calls `check` on each part of each type that the user writes: the array, the pointer and the `int` of `int *p[2]`.
 Hook on(void (*check)(Lint&, const clang::TypeLoc&));
 
 /// Turns these diagnostics of Clang's on, and calls `check` on each after the walk. It returns whether it has dealt
 /// with it. An error that no rule deals with is reported in Clang's words.
 Hook on_diagnostics(std::vector<unsigned> ids, bool (*check)(Lint&, const ClangDiagnostic&));
+
+/// Calls `check` once, to follow control flow and values through the sound functions. Where the program has errors, its
+/// Lint is that of a repaired copy, which no other check has seen.
+Hook on_flow(void (*check)(Lint&));
 
 /// Calls `check` once, after all other checks.
 Hook at_end(void (*check)(Lint&));
@@ -121,13 +117,16 @@ public:
     const clang::FunctionDecl* function() const { return function_; }
     /// The statements around the one that is being checked, outermost first.
     const std::vector<const clang::Stmt*>& ancestors() const { return ancestors_; }
-    /// Whether Clang found no error in the function's definition.
+    /// Whether the `on_flow` checks can follow the function: its body has no error, or only those that stand-ins
+    /// repair. Known once Clang's diagnostics have been seen.
     bool is_sound(const clang::FunctionDecl& function) const;
 
     /// A finding of the running rule, to which a hint, notes, a fix or another severity can be given. Inside a macro
     /// it is placed at the definition, with a note at the use. Findings of one rule at one place become one.
     Finding& report(clang::SourceLocation location, std::string message, Basis basis = Basis::whole_program);
     Finding& report(Place place, std::string message, Basis basis = Basis::whole_program);
+    /// Moves the latest finding into `further` of an earlier one, which stands for it until that is silenced.
+    void fold_last_into(Finding& finding);
     void note(Finding& finding, clang::SourceLocation location, std::string message) const;
     /// Notes another place with the same fault, and the use of its macro.
     void also_at(Finding& finding, clang::SourceLocation location) const;
@@ -168,6 +167,8 @@ private:
     std::deque<Reported> reported_;
     std::map<std::type_index, std::shared_ptr<void>> shared_;
     LintAnswer answer_;
+    /// Nothing where all that have a body are.
+    std::optional<std::set<const clang::FunctionDecl*>> sound_functions_;
     mutable Reliance reliance_;
     mutable std::set<std::string> present_features_;
 };

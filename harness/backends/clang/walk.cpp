@@ -4,7 +4,10 @@
 #include "backends/clang/errors/root_errors.hpp"
 #include "backends/clang/errors/unconfigured.hpp"
 #include "backends/clang/findings.hpp"
+#include "backends/clang/flow/functions.hpp"
+#include "backends/clang/recovery/repaired_program.hpp"
 #include "backends/clang/rule.hpp"
+#include <fmt/format.h>
 
 #include <clang/AST/DeclCXX.h>
 
@@ -21,6 +24,7 @@ public:
 
     void declaration(const Decl& declaration);
     void diagnostics();
+    void flow();
     void end();
 
 private:
@@ -52,6 +56,7 @@ private:
     }
 
     static const Listeners& listeners_of(const Stmt& statement);
+    void flow_of_repaired(const RepairedProgram& repaired);
     void function(const FunctionDecl& function);
     void statement(const Stmt* statement);
     void children(const Stmt& statement);
@@ -118,11 +123,8 @@ void Walk::function(const FunctionDecl& function) {
     const FunctionDecl* outer = std::exchange(lint_.function_, &function);
     for (const ParmVarDecl* parameter : function.parameters())
         declaration(*parameter);
-    if (function.doesThisDeclarationHaveABody()) {
+    if (function.doesThisDeclarationHaveABody())
         statement(function.getBody());
-        if (lint_.is_sound(function))
-            tell<&Hook::function>(SoundFunction{function});
-    }
     lint_.function_ = outer;
 }
 
@@ -161,6 +163,47 @@ void Walk::diagnostics() {
     }
 }
 
+void Walk::flow_of_repaired(const RepairedProgram& repaired) {
+    Lint copy(lint_.compilation_, *repaired.parse);
+    copy.sound_functions_.emplace();
+    std::set<std::pair<std::string_view, int>> sound;
+    for (const auto& [function, left_out] : repaired.functions) {
+        copy.sound_functions_->insert(function);
+        sound.emplace(name_of(*function), copy.parse().place_of_use(function->getLocation()).line);
+    }
+    for (const Decl* declaration : lint_.ast().getTranslationUnitDecl()->decls()) {
+        const auto* function = dyn_cast<FunctionDecl>(declaration);
+        if (function != nullptr &&
+            sound.contains({name_of(*function), lint_.parse().place_of_use(function->getLocation()).line}))
+            lint_.sound_functions_->insert(function);
+    }
+    Walk(copy).tell<&Hook::flow>();
+    // No finding rests on a stand-in, so no missing macro can cure one.
+    for (Reported& each : copy.reported_)
+        lint_.reported_.push_back({std::move(each.finding), Basis::own_words, {}});
+    append(lint_.answer_.gaps, copy.answer_.gaps);
+    for (const FunctionDecl* function : copy.shared<flow::Functions>().live()) {
+        Strings lines;
+        for (const SourceLocation location : repaired.functions.at(function))
+            add_once(lines, std::to_string(copy.parse().place_of_use(location).line));
+        if (!lines.empty())
+            lint_.answer_.gaps.push_back(
+                fmt::format("the rules on races, barriers, bounds and unset values left out what has an error in {}, "
+                            "on line{} {}",
+                            name_of(*function), lines.size() > 1 ? "s" : "", in_prose(lines)));
+    }
+}
+
+void Walk::flow() {
+    if (lint_.parse().first_error() == nullptr) {
+        tell<&Hook::flow>();
+        return;
+    }
+    lint_.sound_functions_.emplace();
+    if (!may_read_otherwise(lint_))
+        flow_of_repaired(repair_program(lint_.parse()));
+}
+
 void Walk::end() {
     tell<&Hook::end>();
 }
@@ -177,6 +220,7 @@ LintAnswer Lint::run(llvm::function_ref<bool(const FunctionDecl&)> is_known_clea
     }
     top_level_function_ = nullptr;
     walk.diagnostics();
+    walk.flow();
     walk.end();
     answer_.findings = merged(trusted_findings(*this, std::move(reported_)));
     std::vector<Place>& unsafe = answer_.unsafe_to_fix;

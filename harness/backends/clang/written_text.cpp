@@ -147,6 +147,10 @@ bool WrittenText::is_tested(std::string_view name) {
     return any_conditional([&](const Conditional& each) { return contains(each.tested, name); });
 }
 
+bool WrittenText::tests_any(llvm::function_ref<bool(const std::string&)> is_wanted) {
+    return any_conditional([&](const Conditional& each) { return llvm::any_of(each.tested, is_wanted); });
+}
+
 bool WrittenText::are_alternatives(const Strings& macros) {
     return any_conditional([&](const Conditional& each) {
         return each.has_choice && !each.has_conjunction &&

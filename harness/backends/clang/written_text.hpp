@@ -34,6 +34,7 @@ public:
 
     /// Whether any #if tests the name.
     bool is_tested(std::string_view name);
+    bool tests_any(llvm::function_ref<bool(const std::string&)> is_wanted);
 
     /// Whether one #if chooses by all these macros, and wants no two of them together.
     bool are_alternatives(const Strings& macros);

@@ -1,4 +1,5 @@
 #include "backends/clang/errors/root_errors.hpp"
+#include "backends/clang/features/builtin_names.hpp"
 
 #include "backends/clang/errors/clang_errors.hpp"
 
@@ -120,6 +121,14 @@ bool derails(Lint& lint, const RootError& root) {
     return root.kind != Kind::other && root.kind != Kind::ambiguous_call && root.kind != Kind::unmatched_call;
 }
 
+/// A call of what nothing declares is a fault whatever came before it.
+bool is_call_of_unknown(Lint& lint, const RootError& root) {
+    WrittenText& text = lint.shared<WrittenText>();
+    return root.kind == Kind::undeclared_name && text.word_near(root.location, 0).text == root.name &&
+           text.word_near(root.location, 1).text == "(" && !text.declarations().contains(root.name) &&
+           lint.answer().unchecked.empty() && !is_standard_name(root.name) && builtin_form_hint(root.name).empty();
+}
+
 } // namespace
 
 WrittenText::Word keyword_as_name(Lint& lint, clang::SourceLocation location) {
@@ -158,7 +167,8 @@ RootErrors::RootErrors(Lint& lint) {
         const bool follows =
             derailed.contains(nullptr) || derailed.contains(function) || follows_syntax_error(lint, *error);
         const RootError root = classify(lint, *error, users[undeclared_name(*error)].size());
-        if (!follows || root.kind == Kind::configuration || root.kind == Kind::requirement)
+        if (!follows || (is_call_of_unknown(lint, root) && !follows_syntax_error(lint, *error)) ||
+            root.kind == Kind::configuration || root.kind == Kind::requirement)
             all_.push_back(root);
         if (derails(lint, root))
             derailed.insert(function);

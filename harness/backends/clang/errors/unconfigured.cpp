@@ -2,9 +2,11 @@
 
 #include "backends/clang/errors/clang_errors.hpp"
 #include "backends/clang/errors/root_errors.hpp"
+#include "backends/clang/features/builtin_names.hpp"
 
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
+#include <clang/Lex/Preprocessor.h>
 
 #include <set>
 
@@ -60,6 +62,18 @@ private:
 };
 
 } // namespace
+
+bool may_read_otherwise(Lint& lint) {
+    const std::vector<RootError> roots = lint.shared<RootErrors>().of_kind(RootError::Kind::configuration);
+    const auto wants_more_than_macro = [](const RootError& root) {
+        return root.name.empty() || root.lack.macros.empty();
+    };
+    const auto is_open = [&](const std::string& name) {
+        return !name.starts_with("__") && !is_feature_macro(name) && !lint.parse().preprocessor().isMacroDefined(name);
+    };
+    return !roots.empty() &&
+           (llvm::any_of(roots, wants_more_than_macro) || lint.shared<WrittenText>().tests_any(is_open));
+}
 
 std::vector<Finding> trusted_findings(Lint& lint, std::deque<Reported> reported) {
     if (llvm::any_of(reported, is_configuration)) {

@@ -172,6 +172,24 @@ std::string name_meant(Lint& lint, const std::string& name) {
     return found == common.end() ? "" : *found;
 }
 
+std::string builtin_form_hint(const std::string& name) {
+    static const llvm::Regex family("^(vload|vstore|convert_|as_|native_|half_|fast_|atomic_|atom_|(read|write)_image|"
+                                    "get_(global|local|group|image)_|(sub|work)_group_)");
+    if (!family.match(name) || is_standard_name(name))
+        return {};
+    const std::string unaligned = replace_all(name, "a_half", "_half");
+    const std::string unsaturated = replace_all(name, "_sat", "");
+    const std::string unrounded = name.substr(0, name.rfind("_rt"));
+    const std::string precise = name.starts_with("native_") || name.starts_with("half_") || name.starts_with("fast_")
+                                    ? name.substr(name.find('_') + 1)
+                                    : name;
+    for (const std::string& form : {unaligned, unsaturated, unrounded, precise}) {
+        if (is_standard_name(form))
+            return "OpenCL C has no such form of this built-in: write " + form;
+    }
+    return "OpenCL C has no such built-in: check the name, its type and its width, or define it first";
+}
+
 std::string foreign_name_hint(std::string_view name) {
     const auto matches = [&](const char* pattern) {
         static std::map<const char*, llvm::Regex> compiled;

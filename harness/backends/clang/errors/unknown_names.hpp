@@ -35,6 +35,9 @@ bool is_used_as_type(Lint& lint, clang::SourceLocation use);
 /// The declared name of which this is probably a slip; empty for none.
 std::string name_meant(Lint& lint, const std::string& name);
 
+/// What to write for a form that a family of built-ins lacks, such as vload5; empty for other names.
+std::string builtin_form_hint(const std::string& name);
+
 /// What to write for a name of the C library or of CUDA; empty for other names.
 std::string foreign_name_hint(std::string_view name);
 

@@ -73,7 +73,7 @@ const NameTable extensions{{"amd_(pack|unpack.|bitalign|bytealign|lerp|sad|sad4|
                            {"qcom_dot8.*", "cl_qcom_dot_product8"},
                            {"arm_dot", "cl_arm_integer_dot_product_int8"},
                            {"arm_dot_acc", "cl_arm_integer_dot_product_accumulate_int8"},
-                           {"arm_get_core_id", "cl_arm_get_core_id"}};
+                           {"arm_get_core_id", "cl_arm_core_id"}};
 
 Compilation fullest_compilation() {
     Compilation compilation;

@@ -153,20 +153,20 @@ void check_function_name(Lint& lint, const PredefinedExpr& name) {
 }
 
 /// Clang's header declares these whatever the target has. Fences may use the orders in any case.
-void check_atomic(Lint& lint, const CallExpr& call) {
-    static const std::map<std::string_view, std::string> needs{
-        {"memory_scope_device", "__opencl_c_atomic_scope_device"},
-        {"memory_order_acquire", "__opencl_c_atomic_order_acq_rel"},
-        {"memory_order_release", "__opencl_c_atomic_order_acq_rel"},
-        {"memory_order_acq_rel", "__opencl_c_atomic_order_acq_rel"}};
-    if (!builtin_name(call).ends_with("_explicit") || !lint.has_version(300))
+void check_memory_model(Lint& lint, const DeclRefExpr& reference) {
+    const std::string_view name = name_of(*reference.getDecl());
+    if (!name.starts_with("memory_") || !is_builtin(*reference.getDecl()) || !lint.has_version(300))
         return;
-    for (const Expr* argument : call.arguments()) {
-        const ValueDecl* constant = named_by(*argument);
-        const auto need = constant != nullptr ? needs.find(name_of(*constant)) : needs.end();
-        if (need != needs.end() && !lint.has(need->second))
-            lint.shared<FeatureUses>().add(need->second, argument->getExprLoc(), std::string(need->first));
-    }
+    const auto is_atomic_call = [](const Stmt* around) {
+        return isa<CallExpr>(around) && builtin_name(*cast<CallExpr>(around)).ends_with("_explicit");
+    };
+    const bool is_order =
+        name == "memory_order_acquire" || name == "memory_order_release" || name == "memory_order_acq_rel";
+    if (name != "memory_scope_device" && !(is_order && llvm::any_of(lint.ancestors(), is_atomic_call)))
+        return;
+    const std::string feature = is_order ? "__opencl_c_atomic_order_acq_rel" : "__opencl_c_atomic_scope_device";
+    if (!lint.has(feature))
+        lint.shared<FeatureUses>().add(feature, reference.getLocation(), std::string(name));
 }
 
 } // namespace
@@ -184,7 +184,7 @@ std::vector<Hook> feature_use_hooks() {
             on(check_type),
             on(check_parameter),
             on(check_function_name),
-            on(check_atomic)};
+            on(check_memory_model)};
 }
 
 } // namespace clport

@@ -25,13 +25,16 @@ bool FeatureUses::claim(Lint& lint, const std::string& requirement, const ClangD
     return true;
 }
 
-std::string atomics_extension(const Lint& lint, std::string_view function, clang::QualType pointer) {
+std::string int64_atomics_extension(std::string_view function) {
     static const Strings extended = words("atom_min atom_max atom_and atom_or atom_xor");
+    return contains(extended, function) ? "cl_khr_int64_extended_atomics" : "cl_khr_int64_base_atomics";
+}
+
+std::string atomics_extension(const Lint& lint, std::string_view function, clang::QualType pointer) {
     const clang::Type* value = pointer->getPointeeOrArrayElementType();
     if (!function.starts_with("atom_") || !value->isIntegerType() || lint.ast().getTypeSize(value) != 64)
         return {};
-    const char* extension =
-        contains(extended, function) ? "cl_khr_int64_extended_atomics" : "cl_khr_int64_base_atomics";
+    const std::string extension = int64_atomics_extension(function);
     return lint.has(extension) ? "" : extension;
 }
 

@@ -31,6 +31,9 @@ struct FeatureUses {
     bool claim(Lint& lint, const std::string& requirement, const ClangDiagnostic& error, std::string what);
 };
 
+/// The extension that brings a function such as atom_add for 64 bits.
+std::string int64_atomics_extension(std::string_view function);
+
 /// The extension that the target lacks for an atomic function on this pointer; empty if there is none.
 std::string atomics_extension(const Lint& lint, std::string_view function, clang::QualType pointer);
 

@@ -136,6 +136,8 @@ std::optional<Address> Addresses::of_cast(const CastExpr& cast) {
     }
     auto address = operand.getType()->isPointerType() ? of_pointer(operand) : std::nullopt;
     if (address && changes_pointee(cast)) {
+        if (casts_unknown_layout(cast))
+            return std::nullopt;
         address->cast = &cast;
         address->within = ~Bytes();
     }

@@ -8,8 +8,6 @@ namespace clport::flow {
 
 using namespace clang;
 
-namespace {
-
 bool is_same(const Expr& left, const Expr& right, const ASTContext& ast) {
     llvm::FoldingSetNodeID first;
     llvm::FoldingSetNodeID second;
@@ -17,6 +15,8 @@ bool is_same(const Expr& left, const Expr& right, const ASTContext& ast) {
     right.IgnoreParenImpCasts()->Profile(second, ast, true);
     return first == second;
 }
+
+namespace {
 
 class Survey {
 public:
@@ -219,6 +219,13 @@ const VarDecl* root_of(const Expr& place) {
     while (part != nullptr && !isa<DeclRefExpr>(part))
         part = part->children().empty() ? nullptr : *part->child_begin();
     return variable_of(cast_or_null<Expr>(part));
+}
+
+bool names(const Stmt& code, const VarDecl& variable) {
+    const auto* reference = dyn_cast<DeclRefExpr>(&code);
+    return (reference != nullptr && reference->getDecl() == &variable) ||
+           llvm::any_of(code.children(),
+                        [&](const Stmt* child) { return child != nullptr && names(*child, variable); });
 }
 
 bool is_loop(const Stmt& statement) {

@@ -65,6 +65,11 @@ const clang::VarDecl* variable_of(const clang::Expr* expression);
 /// The variable that an lvalue or a pointer starts from, such as `a` in `a[i].x`; null if there is none.
 const clang::VarDecl* root_of(const clang::Expr& place);
 
+bool names(const clang::Stmt& code, const clang::VarDecl& variable);
+
+/// Whether two expressions are written alike.
+bool is_same(const clang::Expr& left, const clang::Expr& right, const clang::ASTContext& ast);
+
 bool is_loop(const clang::Stmt& statement);
 
 /// The constant that `++`, `--`, `+=`, `-=` or `x = x + constant` adds.

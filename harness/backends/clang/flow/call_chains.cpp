@@ -11,17 +11,23 @@ using namespace clang;
 
 namespace {
 
-constexpr std::size_t longest_chain = 5;
-constexpr int most_chains = 24;
+constexpr std::size_t longest_chain = 8;
+/// For all accesses of a function together, though each gets at least `fewest_chains`.
+constexpr int most_chains = 8192;
+constexpr int fewest_chains = 24;
 
 void extend(Functions& functions, const FunctionDecl& function, llvm::function_ref<bool(Addresses&, CallChain)> judge,
             llvm::SmallVectorImpl<CallSite>& chain, int& left) {
     Addresses addresses(functions, function, chain, Several::roomiest);
-    if (judge(addresses, chain) || !addresses.met_parameter() || chain.size() == longest_chain)
+    if (judge(addresses, chain) || !addresses.met_parameter())
         return;
     for (const CallSite& site : functions.callers(chain.empty() ? function : *chain.back().caller)) {
-        if (left-- <= 0)
+        if (llvm::any_of(chain, [&](const CallSite& inner) { return inner.call == site.call; }))
+            continue;
+        if (left-- <= 0 || chain.size() == longest_chain) {
+            functions.gave_up(function, "too many chains of calls lead to it to follow each one's arguments");
             return;
+        }
         chain.push_back(site);
         extend(functions, function, judge, chain, left);
         chain.pop_back();
@@ -33,7 +39,7 @@ void extend(Functions& functions, const FunctionDecl& function, llvm::function_r
 void for_each_chain(Functions& functions, const FunctionDecl& function,
                     llvm::function_ref<bool(Addresses&, CallChain)> judge) {
     llvm::SmallVector<CallSite, longest_chain> chain;
-    int left = most_chains;
+    int left = std::max(most_chains / static_cast<int>(functions.body(function).accesses.size() + 1), fewest_chains);
     extend(functions, function, judge, chain, left);
 }
 

@@ -1,4 +1,6 @@
 #include "backends/clang/flow/first_reads.hpp"
+#include "backends/clang/recovery/stand_ins.hpp"
+#include <utility>
 
 #include <clang/Basic/SourceManager.h>
 
@@ -18,6 +20,9 @@ struct Event {
     Bytes bytes = ~Bytes();
     const Expr* where = nullptr;
     const Expr* inner_read = nullptr;
+    /// For an argument of a large function, which is analysed only if nothing was written before the call: what that
+    /// function does with it.
+    std::function<FirstReads::Use()> deferred_use;
 };
 
 /// One storage's events, by the number of their block.
@@ -94,6 +99,22 @@ private:
     std::vector<const CFGBlock*> pending_;
 };
 
+/// Whether the function first names the pointer in `p[i] = ...`. Most that take an unset array do, and their graphs,
+/// such as those of a cipher's key schedule, are slow to build.
+bool starts_by_writing(const FunctionDecl& function, const ParmVarDecl& pointer) {
+    const BinaryOperator* assignment = nullptr;
+    bool is_named = false;
+    for_each_node(*function.getBody(), [&](const Stmt& node) {
+        const auto* binary = dyn_cast<BinaryOperator>(&node);
+        if (!is_named && binary != nullptr && binary->getOpcode() == BO_Assign &&
+            root_of(*binary->getLHS()) == &pointer)
+            assignment = binary;
+        is_named |= isa<DeclRefExpr>(node) && cast<DeclRefExpr>(node).getDecl() == &pointer;
+    });
+    return assignment != nullptr && variable_of(assignment->getLHS()) == nullptr &&
+           !names(*assignment->getRHS(), pointer);
+}
+
 } // namespace
 
 /// Finds the events of some storages in one function. A pointer that goes out of sight counts as a write.
@@ -104,6 +125,8 @@ public:
           graph_(functions_.body(function).has_blocks ? nullptr : functions_.graph(function)) {
         for (const Storage& storage : storages)
             events_[storage];
+        if (functions_.body(function).has_blocks)
+            functions_.gave_up(function, "it has a block");
         if (graph_ == nullptr)
             return;
         for (const CFGBlock* block : *graph_) {
@@ -114,10 +137,20 @@ public:
     }
 
     Outcome outcome(const Storage& storage) {
-        const Events& events = events_[storage];
+        Events& events = events_[storage];
         if (graph_ == nullptr || events.empty())
             return {.may_write = graph_ == nullptr};
-        return Propagation(*graph_, events).outcome(functions_.ast().getSourceManager());
+        for (;;) {
+            const Outcome found = Propagation(*graph_, events).outcome(functions_.ast().getSourceManager());
+            if (found.first_read == nullptr || !found.first_read->deferred_use)
+                return found;
+            for (auto& [block, list] : events) {
+                for (Event& event : list) {
+                    if (&event == found.first_read)
+                        resolve(event);
+                }
+            }
+        }
     }
 
     bool has_write_above(const Storage& storage, const Event& read) {
@@ -133,6 +166,28 @@ public:
     }
 
 private:
+    static void resolve(Event& read) {
+        const Use use = std::exchange(read.deferred_use, nullptr)();
+        if (use.initialises || use.first_read == nullptr)
+            read = {Event::Kind::write, use.initialises ? ~Bytes() : Bytes()};
+        else if (use.first_read != read.where)
+            read.inner_read = use.first_read;
+    }
+
+    void pass_value(const Expr& value, const FunctionDecl& callee, unsigned index) {
+        if (owner_.is_small(callee)) {
+            if (!owner_.reads_value(callee, index))
+                forget_read(value);
+            return;
+        }
+        for (Event& event : events_[{variable_of(&value)}][block_]) {
+            if (event.where == &value)
+                event.deferred_use = [this, &value, &callee, index] {
+                    return Use{owner_.reads_value(callee, index) ? &value : nullptr, false};
+                };
+        }
+    }
+
     void add(const Storage& storage, const Event& event) {
         if (const auto found = events_.find(storage); found != events_.end())
             found->second[block_].push_back(event);
@@ -172,7 +227,9 @@ private:
         if (!address || !events_.contains(address->storage)) {
             const Expr& value = *argument.IgnoreParenImpCasts();
             const FunctionDecl* callee = events_.contains({variable_of(&value)}) ? functions_.callee(call) : nullptr;
-            if (callee != nullptr && !owner_.reads_value(*callee, index))
+            if (callee != nullptr)
+                pass_value(value, *callee, index);
+            else if (stand_in_called(call) != StandIn::none)
                 forget_read(value);
             else if (contains(whole_vector_functions, builtin_name(call)))
                 read_components(value);
@@ -180,7 +237,14 @@ private:
         }
         Use use;
         const Builtin kind = builtin_kind(call);
-        if (const FunctionDecl* callee = functions_.callee(call))
+        const FunctionDecl* callee = functions_.callee(call);
+        if (callee != nullptr && !owner_.is_small(*callee)) {
+            const auto ask = [this, callee, index] { return owner_.use_of(*callee, index); };
+            add(address->storage, {Event::Kind::read, ~Bytes(), &call, nullptr, ask});
+            add(address->storage, {Event::Kind::write});
+            return;
+        }
+        if (callee != nullptr)
             use = owner_.use_of(*callee, index);
         else if ((index == 0 && (kind == Builtin::atomic_update || kind == Builtin::atomic_load)) ||
                  (index == 1 && kind == Builtin::async_copy))
@@ -255,8 +319,7 @@ private:
     unsigned block_ = 0;
 };
 
-/// Nearly every call with an address fills it, so it does not pay to read a cipher's rounds for the few that do not.
-bool FirstReads::is_worth_reading(const FunctionDecl& function) {
+bool FirstReads::is_small(const FunctionDecl& function) {
     constexpr std::size_t most_accesses = 64;
     return functions_.body(function).accesses.size() <= most_accesses;
 }
@@ -265,7 +328,8 @@ FirstReads::Use FirstReads::use_of(const FunctionDecl& function, unsigned parame
     const ParmVarDecl* declaration = function.getParamDecl(parameter);
     // A recursive call finds the default, which blames nobody.
     const auto [entry, is_new] = uses_.try_emplace(declaration);
-    if (is_new && is_worth_reading(function) && Addresses(functions_, function).of_pointer_variable(*declaration)) {
+    if (is_new && (is_small(function) || !starts_by_writing(function, *declaration)) &&
+        Addresses(functions_, function).of_pointer_variable(*declaration)) {
         Search search(*this, function, {{declaration, true}});
         const Outcome outcome = search.outcome({declaration, true});
         // A test of another parameter may be what keeps this caller from the read.
@@ -282,7 +346,7 @@ FirstReads::Use FirstReads::use_of(const FunctionDecl& function, unsigned parame
 bool FirstReads::reads_value(const FunctionDecl& function, unsigned parameter) {
     const Storage storage{function.getParamDecl(parameter)};
     const auto [entry, is_new] = reads_values_.try_emplace(function.getParamDecl(parameter));
-    if (is_new && is_worth_reading(function))
+    if (is_new)
         entry->second = Search(*this, function, {storage}).outcome(storage).first_read != nullptr;
     return entry->second;
 }

@@ -23,7 +23,6 @@ public:
     /// For each variable without an initialiser, the first read in the source that finds nothing written on any path.
     std::vector<FirstRead> of(const clang::FunctionDecl& function);
 
-private:
     /// What a function does with the memory behind one of its parameters.
     struct Use {
         /// A read that comes before any write; null if there is none.
@@ -31,9 +30,11 @@ private:
         /// It may write before it has read.
         bool initialises = true;
     };
+
+private:
     class Search;
 
-    bool is_worth_reading(const clang::FunctionDecl& function);
+    bool is_small(const clang::FunctionDecl& function);
     Use use_of(const clang::FunctionDecl& function, unsigned parameter);
     /// Whether a function reads the value of a parameter, and does not just overwrite it.
     bool reads_value(const clang::FunctionDecl& function, unsigned parameter);

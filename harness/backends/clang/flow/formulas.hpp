@@ -38,6 +38,21 @@ public:
 private:
     using State = std::map<const clang::VarDecl*, Components>;
 
+    /// The key of the function's result in a State.
+    static constexpr const clang::VarDecl* returned = nullptr;
+
+    /// A value on one of two paths, and a formula that is 0 on that path.
+    struct Alternative {
+        Formula value;
+        Formula zero;
+    };
+
+    static Formula joined(const Alternative& one, const Alternative& other, bool is_divergent, Symbol symbol);
+    /// A formula that is 0 where the condition has this outcome; 0 itself if none is known.
+    Formula zero_if(const clang::Expr& condition, bool outcome) const;
+    Formula zero_on_edge(const clang::CFGBlock& from, const clang::CFGBlock& to) const;
+    Components result() const;
+
     /// Whether it changed the state at the block's end.
     bool run_block(const clang::CFGBlock& block);
     std::optional<State> state_on_entry(const clang::CFGBlock& block) const;
@@ -49,6 +64,9 @@ private:
     Components change(const clang::Expr& statement, const clang::Expr& place);
     Components apply(const clang::UnaryOperator& unary) const;
     Components convert(const clang::CastExpr& cast) const;
+    /// One of two scalars, by a uniform condition; or by their own values, if that is null.
+    Components choose(const clang::Expr* condition, const clang::Expr& if_true, const clang::Expr& if_false,
+                      const clang::Expr& place) const;
     Components call(const clang::CallExpr& call) const;
     Components call_function(const clang::CallExpr& call, const clang::FunctionDecl& callee) const;
     /// Applies an operator to each component. `place` names the symbols that this needs.
@@ -63,7 +81,7 @@ private:
     std::vector<std::optional<State>> exits_;
     llvm::DenseMap<const clang::Expr*, Components> values_;
     llvm::DenseSet<const clang::Expr*> uniform_;
-    Components result_;
+    State exit_;
     State state_;
 };
 

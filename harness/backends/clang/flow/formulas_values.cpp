@@ -118,7 +118,7 @@ Components Formulas::load(const Expr& place) const {
     }
     if (const auto* literal = dyn_cast<CompoundLiteralExpr>(&bare))
         return of(*literal->getInitializer());
-    const auto found = state_.find(variable_of(&bare));
+    const auto found = variable_of(&bare) != nullptr ? state_.find(variable_of(&bare)) : state_.end();
     return found != state_.end() ? found->second : Components();
 }
 
@@ -159,24 +159,39 @@ Components Formulas::convert(const CastExpr& cast) const {
     return cast.getCastKind() == CK_ArrayToPointerDecay ? Components() : value;
 }
 
-/// Only a function without branches, such as one that works out an index.
+Components Formulas::choose(const Expr* condition, const Expr& if_true, const Expr& if_false, const Expr& place) const {
+    const Components first = of(if_true);
+    const Components second = of(if_false);
+    if (first.size() != 1 || second.size() != 1 || (first[0] - second[0]).varies() ||
+        (condition != nullptr && !is_uniform(*condition->IgnoreParens()) && context_.differs(*condition)))
+        return {};
+    const auto zero = [&](bool outcome) { return condition != nullptr ? zero_if(*condition, outcome) : Formula(); };
+    return {joined({first[0], zero(true)}, {second[0], zero(false)}, false, {Kind::shared, 0, &place})};
+}
+
+/// Only a small function, such as one that works out an index. One with branches must have nothing that could vary.
 Components Formulas::call_function(const CallExpr& call, const FunctionDecl& callee) const {
     constexpr std::size_t largest_followed = 100;
     constexpr int deepest = 4;
     if (context_.depth == deepest || context_.functions.effects(*callee.getBody()).size > largest_followed)
         return {};
     const CFG* graph = context_.functions.graph(callee);
-    if (graph == nullptr || graph->size() != 3)
-        return {};
     std::vector<Components> arguments;
     for (const Expr* argument : call.arguments())
         arguments.push_back(of(*argument));
-    const Formulas inner({context_.functions, context_.group, [](const Expr& /*each*/) { return true; },
+    const Effects& effects = context_.functions.effects(*callee.getBody());
+    const auto is_uniform_number = [&](const Expr* argument) {
+        return argument->getType()->isIntegerType() && of(*argument).size() == 1 && !of(*argument)[0].varies();
+    };
+    const bool is_pure = !effects.asks_id && !effects.uses_atomics && llvm::all_of(call.arguments(), is_uniform_number);
+    if (graph == nullptr || (graph->size() != 3 && !is_pure))
+        return {};
+    const Formulas inner({context_.functions, context_.group, [&](const Expr& /*each*/) { return graph->size() == 3; },
                           [](const CFGBlock& /*each*/) { return false; }, context_.depth + 1},
                          callee, *graph, arguments);
     // The symbols of one call would pass for those of the next.
     const auto is_inner = [](const Formula& each) { return each.has(Kind::own); };
-    return llvm::any_of(inner.result_, is_inner) ? Components() : inner.result_;
+    return llvm::any_of(inner.result(), is_inner) ? Components() : inner.result();
 }
 
 Components Formulas::call(const CallExpr& call) const {
@@ -189,6 +204,10 @@ Components Formulas::call(const CallExpr& call) const {
         const Components product = operate(BO_Mul, of(*call.getArg(0)), of(*call.getArg(1)), call);
         return name == "mul24" ? product : operate(BO_Add, product, of(*call.getArg(2)), call);
     }
+    if (name == "min" || name == "max")
+        return choose(nullptr, *call.getArg(0), *call.getArg(1), call);
+    if (name == "select")
+        return choose(call.getArg(2), *call.getArg(1), *call.getArg(0), call);
     const auto position = context_.group.position(call);
     return position ? Components{*position} : Components();
 }
@@ -211,6 +230,8 @@ Components Formulas::derive(const Expr& expression) {
         const auto side = [&](const Expr* each) { return operand(of(*each), each->getType(), *binary); };
         return operate(binary->getOpcode(), side(binary->getLHS()), side(binary->getRHS()), *binary);
     }
+    if (const auto* choice = dyn_cast<ConditionalOperator>(&expression))
+        return choose(choice->getCond(), *choice->getTrueExpr(), *choice->getFalseExpr(), *choice);
     if (const auto* unary = dyn_cast<UnaryOperator>(&expression))
         return apply(*unary);
     const auto* list = dyn_cast<InitListExpr>(&expression);

@@ -1,4 +1,5 @@
 #include "backends/clang/flow/functions.hpp"
+#include "backends/clang/recovery/stand_ins.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
@@ -43,6 +44,12 @@ bool Functions::is_sound(const FunctionDecl& function) {
     return *known;
 }
 
+std::vector<const FunctionDecl*> Functions::kernels() const {
+    std::vector<const FunctionDecl*> kernels;
+    llvm::copy_if(live_, std::back_inserter(kernels), [](const FunctionDecl* each) { return is_kernel(*each); });
+    return kernels;
+}
+
 void Functions::add_live(const FunctionDecl& function) {
     if (!std::exchange(of(function).is_live, true))
         live_.push_back(&function);
@@ -78,14 +85,16 @@ void Functions::add_effects(const CallExpr& call, Effects& effects) {
         const Builtin kind = builtin_kind(call);
         more.group_call = needs_whole(Scope::work_group, kind) ? &call : nullptr;
         more.sub_group_call = needs_whole(Scope::sub_group, kind) ? &call : nullptr;
+        more.has_opaque_call = builtin_name(call).empty() || stand_in_called(call) >= StandIn::call;
         more.uses_atomics = is_atomic(kind);
         more.asks_id = is_id(kind);
         more.counts_sub_groups = kind == Builtin::sub_group_id || kind == Builtin::sub_group_count;
         more.uses_sub_groups = more.counts_sub_groups || kind == Builtin::lane || kind == Builtin::sub_group_size ||
                                kind == Builtin::sub_group_barrier;
-        if (kind == Builtin::local_id) {
+        if (kind == Builtin::local_id || kind == Builtin::global_id) {
             const auto dimension = constant_integer(*call.getArg(0), ast());
-            more.local_dimensions = dimension && *dimension >= 0 && *dimension < 3 ? 1U << *dimension : 7U;
+            (kind == Builtin::local_id ? more.local_dimensions : more.global_dimensions) =
+                dimension && *dimension >= 0 && *dimension < 3 ? 1U << *dimension : 7U;
         }
     }
     if (effects.group_call == nullptr)
@@ -96,8 +105,10 @@ void Functions::add_effects(const CallExpr& call, Effects& effects) {
     effects.counts_sub_groups |= more.counts_sub_groups;
     effects.uses_local_memory |= more.uses_local_memory;
     effects.uses_atomics |= more.uses_atomics;
+    effects.has_opaque_call |= more.has_opaque_call;
     effects.asks_id |= more.asks_id;
     effects.local_dimensions |= more.local_dimensions;
+    effects.global_dimensions |= more.global_dimensions;
     // Nested calls can multiply the size past any integer.
     effects.size = std::min<std::size_t>(effects.size + more.size, 1U << 30U);
 }
@@ -135,8 +146,11 @@ AnalysisDeclContext& Functions::analysis(const FunctionDecl& function) {
 CFG* Functions::graph(const FunctionDecl& function) {
     constexpr std::size_t most_states = 1'000'000;
     CFG* built = analysis(function).getCFG();
-    return built != nullptr && std::size_t{built->size()} * body(function).definitions.size() <= most_states ? built
-                                                                                                             : nullptr;
+    if (built != nullptr && std::size_t{built->size()} * body(function).definitions.size() <= most_states)
+        return built;
+    gave_up(function,
+            built != nullptr ? "it has too many branches and variables" : "Clang builds no graph of its control flow");
+    return nullptr;
 }
 
 bool Functions::is_reachable(const FunctionDecl& function, const Stmt& statement) {

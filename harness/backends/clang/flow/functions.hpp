@@ -20,6 +20,8 @@ struct Effects {
     const clang::CallExpr* group_call = nullptr;
     /// The same for a sub-group.
     const clang::CallExpr* sub_group_call = nullptr;
+    /// It calls a function whose body is not known, and which may hold a barrier.
+    bool has_opaque_call = false;
     bool uses_local_memory = false;
     bool uses_atomics = false;
     bool asks_id = false;
@@ -31,6 +33,8 @@ struct Effects {
     bool may_jump = false;
     /// One bit for each dimension that get_local_id is asked about.
     unsigned local_dimensions = 0;
+    /// The same for get_global_id.
+    unsigned global_dimensions = 0;
     /// Nodes of the syntax tree.
     std::size_t size = 0;
 
@@ -55,6 +59,10 @@ public:
 
     /// Those of the program's own source, kernels, and all that these call: not the unused rest of an included library.
     const std::vector<const clang::FunctionDecl*>& live() const { return live_; }
+    /// Those that are sound, in the order of the source.
+    std::vector<const clang::FunctionDecl*> kernels() const;
+    /// As Lint::gave_up.
+    void gave_up(const clang::FunctionDecl& function, const std::string& why) { lint_.gave_up(function, why); }
     /// Null for a built-in, and for a function that has no body or has errors.
     const clang::FunctionDecl* callee(const clang::CallExpr& call);
     /// The calls from live functions.
@@ -69,6 +77,7 @@ public:
     /// Its graph has every expression as an element, operands first.
     clang::AnalysisDeclContext& analysis(const clang::FunctionDecl& function);
     /// Null where Clang cannot build one, and where it has so many blocks and variables that a pass would take seconds.
+    /// It then gives up.
     clang::CFG* graph(const clang::FunctionDecl& function);
     /// False for code that constant conditions rule out or may do, and in a function that has no graph.
     bool is_reachable(const clang::FunctionDecl& function, const clang::Stmt& statement);

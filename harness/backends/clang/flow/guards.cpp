@@ -1,4 +1,5 @@
 #include "backends/clang/flow/guards.hpp"
+#include "backends/clang/recovery/stand_ins.hpp"
 
 namespace clport::flow {
 
@@ -125,8 +126,10 @@ void Guards::mark(const Stmt& part, bool filters, Tested& tested) const {
         filters |= binary->isEqualityOp() || binary->isBitwiseOp() || binary->getOpcode() == BO_Rem;
     if (const auto* call = dyn_cast<CallExpr>(&part)) {
         // A function of the user's may ask for an id, and test it or its arguments in any way.
-        filters |= builtin_name(*call).empty();
-        if (builtin_name(*call).empty() || is_id(builtin_kind(*call)))
+        const bool is_unknown = builtin_name(*call).empty() || stand_in_called(*call) != StandIn::none;
+        filters |= is_unknown;
+        tested.has_stand_in |= stand_in_called(*call) != StandIn::none;
+        if (is_unknown || is_id(builtin_kind(*call)))
             add(&any_id, filters, tested);
     }
     const auto* reference = dyn_cast<DeclRefExpr>(&part);
@@ -152,6 +155,10 @@ Tested Guards::tested_at(const Stmt& statement) const {
     };
     tested.branches_on_parameter = mark_conditions(false);
     tested.has_parameter = mark_conditions(true);
+    if (tested.has_stand_in) {
+        tested.all.insert(body_.counted_loops.begin(), body_.counted_loops.end());
+        tested.filtered = tested.all;
+    }
     return tested;
 }
 

@@ -21,6 +21,8 @@ struct Tested {
     bool branches_on_parameter = false;
     /// Whether any does.
     bool has_parameter = false;
+    /// Whether any depends on a stand-in, which may have replaced a test of anything.
+    bool has_stand_in = false;
 };
 
 class Guards {

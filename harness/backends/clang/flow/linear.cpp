@@ -94,6 +94,27 @@ bool Linear::misses_multiple_of(std::int64_t divisor) const {
     return common_factor() % divisor != 0;
 }
 
+bool Linear::may_overlap(std::int64_t size, const Linear& other, std::int64_t other_size) const {
+    const auto lies_below = [](const Linear& low, std::int64_t bytes, const Linear& high) {
+        const auto rises = [](const Term& term) { return term.source != nullptr && term.factor > 0; };
+        const auto least = llvm::all_of(high.terms_, rises) ? std::optional(high.constant_) : std::nullopt;
+        return least && low.range() && low.range()->second + bytes <= *least;
+    };
+    if (lies_below(*this, size, other) || lies_below(other, other_size, *this))
+        return false;
+    std::int64_t period = 0;
+    for (const Linear* each : {this, &other}) {
+        for (const Term& term : each->terms_)
+            period = std::gcd(period, term.factor);
+    }
+    const std::int64_t distance = period != 0 ? ((other.constant_ - constant_) % period + period) % period : 0;
+    return distance < size || distance + other_size > period;
+}
+
+bool Linear::has_unknown_term() const {
+    return llvm::any_of(terms_, [](const Term& term) { return term.source == nullptr; });
+}
+
 std::int64_t Linear::common_factor() const {
     std::int64_t factor = constant_;
     for (const Term& term : terms_)

@@ -43,6 +43,11 @@ public:
     /// Whether some value that certainly occurs is no multiple of `divisor`.
     bool misses_multiple_of(std::int64_t divisor) const;
 
+    /// Whether `size` bytes at this offset and `other_size` at the other can overlap, whatever values their terms take.
+    bool may_overlap(std::int64_t size, const Linear& other, std::int64_t other_size) const;
+    /// Whether a term has no source, so that nothing is known of how it relates to another form's.
+    bool has_unknown_term() const;
+
 private:
     /// A number that divides every value.
     std::int64_t common_factor() const;

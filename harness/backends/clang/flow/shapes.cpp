@@ -1,4 +1,5 @@
 #include "backends/clang/flow/shapes.hpp"
+#include "backends/clang/recovery/stand_ins.hpp"
 
 namespace clport::flow {
 
@@ -43,6 +44,11 @@ bool changes_pointee(const CastExpr& cast) {
         return pointer.getType()->getPointeeType().getCanonicalType().getTypePtr();
     };
     return pointee(cast) != pointee(*cast.getSubExpr());
+}
+
+bool casts_unknown_layout(const CastExpr& cast) {
+    return has_unknown_layout(cast.getType()->getPointeeType()) ||
+           has_unknown_layout(cast.getSubExpr()->getType()->getPointeeType());
 }
 
 std::int64_t accessed_size(const Expr& lvalue, const ASTContext& ast) {

@@ -19,6 +19,9 @@ std::optional<std::int64_t> first_of_run(const clang::ExtVectorElementExpr& comp
 /// Whether a cast between pointers changes more than qualifiers.
 bool changes_pointee(const clang::CastExpr& cast);
 
+/// Whether a cast between pointers is from or to a type that a stand-in has replaced.
+bool casts_unknown_layout(const clang::CastExpr& cast);
+
 /// The bytes that a read or write of an lvalue touches.
 std::int64_t accessed_size(const clang::Expr& lvalue, const clang::ASTContext& ast);
 

@@ -61,7 +61,11 @@ const Uniformity::Summary& Uniformity::summary(const FunctionDecl& function, std
     if (!holds_group_call && effects.size > largest_followed) {
         const auto differs = [](const Argument& each) { return (each.value | each.pointee.value_or(Bytes())).any(); };
         found.result = llvm::any_of(arguments, differs) ? ~Bytes() : Bytes();
-    } else if (CFG* graph = known.size() <= most_patterns ? functions_.graph(function) : nullptr) {
+        if (effects.asks_id && found.result.none() && !function.getReturnType()->isVoidType())
+            functions_.gave_up(function, "it is too large to follow the work-item's id to its result");
+    } else if (known.size() > most_patterns) {
+        functions_.gave_up(function, "it is called with too many patterns of arguments");
+    } else if (CFG* graph = functions_.graph(function)) {
         found = Pass(*this, function, *graph, arguments).run();
     }
     return found;
@@ -119,6 +123,14 @@ void Uniformity::Pass::judge_branch(const CFGBlock& block) {
     has_changed_ = true;
 }
 
+/// A group of one cannot diverge, so what only such a group runs is left out.
+bool Uniformity::Pass::is_only_for_one(const CFGBlock& branch, const CFGBlock& next) const {
+    const auto* condition = dyn_cast_or_null<Expr>(branch.getTerminatorCondition());
+    return condition != nullptr && successors(branch).size() == 2 && !isa<SwitchStmt>(branch.getTerminatorStmt()) &&
+           owner_.group_.implies_one_work_item(*condition, &next == successors(branch).front(),
+                                               functions_.body(function_));
+}
+
 void Uniformity::Pass::run_block(const CFGBlock& block) {
     state_ = *entries_[block.getBlockID()];
     in_divergent_block_ = is_divergent_[block.getBlockID()];
@@ -126,6 +138,8 @@ void Uniformity::Pass::run_block(const CFGBlock& block) {
         visit(*element);
     judge_branch(block);
     for (const CFGBlock* next : successors(block)) {
+        if (is_only_for_one(block, *next))
+            continue;
         std::optional<State>& entry = entries_[next->getBlockID()];
         if (!entry) {
             entry = state_;
@@ -171,6 +185,8 @@ bool Uniformity::Pass::settle(const std::vector<const CFGBlock*>& blocks) {
                 run_block(*block);
         }
     } while (has_changed_ && ++round < most_rounds);
+    if (has_changed_)
+        functions_.gave_up(function_, "the analysis of its loops did not converge");
     return round > 0;
 }
 

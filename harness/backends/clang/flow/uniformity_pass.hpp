@@ -25,6 +25,7 @@ private:
     void find_formulas();
     /// Whether it came to an end.
     bool settle_with_formulas(const std::vector<const clang::CFGBlock*>& blocks);
+    bool is_only_for_one(const clang::CFGBlock& branch, const clang::CFGBlock& next) const;
     void run_block(const clang::CFGBlock& block);
     void judge_branch(const clang::CFGBlock& block);
     void record_divergences();

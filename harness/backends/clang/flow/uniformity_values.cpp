@@ -1,4 +1,5 @@
 #include "backends/clang/flow/uniformity_pass.hpp"
+#include "backends/clang/recovery/stand_ins.hpp"
 
 #include <utility>
 
@@ -106,7 +107,9 @@ Bytes Uniformity::Pass::call_builtin(const CallExpr& call) {
         return {};
     const bool is_per_item = is_scan || kind == Builtin::atomic_exchange ||
                              (kind == Builtin::atomic_update && !only_loads(call, functions_.ast()));
-    const Bytes result = all_if(is_per_item || owner_.group_.gives_different_ids(call)) | any_operand(call);
+    const bool is_stand_in = stand_in_called(call) != StandIn::none;
+    const Bytes result =
+        is_stand_in ? Bytes() : all_if(is_per_item || owner_.group_.gives_different_ids(call)) | any_operand(call);
     // Such as the second result of sincos.
     for (const Expr* argument : call.arguments()) {
         if (const auto target = private_target(*argument))

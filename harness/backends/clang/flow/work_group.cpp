@@ -32,6 +32,49 @@ std::int64_t rounded_down(std::int64_t value, std::int64_t unit) {
     return value - (value % unit + unit) % unit;
 }
 
+/// One bit for each dimension of a product of the group's sizes; 0 for any other expression.
+unsigned sizes_in(const Expr& product, const Body& body, const ASTContext& ast, int depth = 0) {
+    const Expr& source = body.source_of(product);
+    if (const auto* binary = dyn_cast<BinaryOperator>(&source);
+        binary != nullptr && binary->getOpcode() == BO_Mul && depth < 2) {
+        const unsigned left = sizes_in(*binary->getLHS(), body, ast, depth + 1);
+        const unsigned right = sizes_in(*binary->getRHS(), body, ast, depth + 1);
+        return left != 0 && right != 0 ? left | right : 0;
+    }
+    const auto* call = dyn_cast<CallExpr>(&source);
+    const std::string_view name = call != nullptr ? builtin_name(*call) : "";
+    if ((name != "get_local_size" && name != "get_enqueued_local_size" && name != "get_global_size") ||
+        call->getNumArgs() != 1)
+        return 0;
+    const std::int64_t dimension = constant_integer(*call->getArg(0), ast).value_or(-1);
+    return dimension >= 0 && dimension < 3 ? 1U << dimension : 0;
+}
+
+/// One bit for each dimension in which the group's size is 1 if the condition has this outcome.
+unsigned dimensions_of_one(const Expr& condition, bool outcome, const Body& body, const ASTContext& ast,
+                           int depth = 0) {
+    constexpr int deepest = 6;
+    const Expr& source = body.source_of(condition);
+    if (const auto* negation = dyn_cast<UnaryOperator>(&source);
+        negation != nullptr && negation->getOpcode() == UO_LNot && depth < deepest)
+        return dimensions_of_one(*negation->getSubExpr(), !outcome, body, ast, depth + 1);
+    const auto* test = dyn_cast<BinaryOperator>(&source);
+    if (test != nullptr && test->getOpcode() == (outcome ? BO_LAnd : BO_LOr) && depth < deepest)
+        return dimensions_of_one(*test->getLHS(), outcome, body, ast, depth + 1) |
+               dimensions_of_one(*test->getRHS(), outcome, body, ast, depth + 1);
+    if (test == nullptr || !test->isComparisonOp())
+        return 0;
+    const BinaryOperatorKind kind = outcome ? test->getOpcode() : BinaryOperator::negateComparisonOp(test->getOpcode());
+    const auto bounded = [&](const Expr& size, BinaryOperatorKind relation, const Expr& bound) {
+        const unsigned sizes = sizes_in(size, body, ast);
+        const bool is_one = sizes != 0 && (relation == BO_LT || relation == BO_LE || relation == BO_EQ) &&
+                            constant_integer(bound, ast) == (relation == BO_LT ? 2 : 1);
+        return is_one ? sizes : 0;
+    };
+    return bounded(*test->getLHS(), kind, *test->getRHS()) |
+           bounded(*test->getRHS(), BinaryOperator::reverseComparisonOp(kind), *test->getLHS());
+}
+
 } // namespace
 
 WorkGroup::WorkGroup(Functions& functions, const FunctionDecl& kernel, Scope scope)
@@ -42,6 +85,11 @@ WorkGroup::WorkGroup(Functions& functions, const FunctionDecl& kernel, Scope sco
         if (shape_ ? shape_->at(dimension) > 1 : asked == 0 || (asked >> dimension & 1U) != 0)
             spread_ |= 1U << dimension;
     }
+    used_ = spread_ & std::max(asked | functions.effects(*kernel.getBody()).global_dimensions, 1U);
+}
+
+bool WorkGroup::implies_one_work_item(const Expr& condition, bool outcome, const Body& body) const {
+    return used_ != 0 && (used_ & ~dimensions_of_one(condition, outcome, body, ast_)) == 0;
 }
 
 bool WorkGroup::gives_different_ids(const CallExpr& call) const {

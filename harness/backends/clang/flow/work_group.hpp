@@ -22,6 +22,10 @@ public:
     /// dimensions only is taken to have groups that are flat in the others.
     bool gives_different_ids(const clang::CallExpr& call) const;
 
+    /// Whether a condition has this outcome only in a group whose work-items the kernel cannot tell apart, as
+    /// `get_local_size(0) == 1` does in a kernel of one dimension.
+    bool implies_one_work_item(const clang::Expr& condition, bool outcome, const Body& body) const;
+
     /// What a built-in that tells an id or a size returns.
     std::optional<Formula> position(const clang::CallExpr& call) const;
 
@@ -51,6 +55,8 @@ private:
     std::optional<GroupShape> shape_;
     /// One bit for each dimension in which a group has several work-items.
     unsigned spread_ = 0;
+    /// Those of them in which the kernel asks for an id.
+    unsigned used_ = 0;
     bool may_be_alone_ = false;
 };
 

@@ -117,6 +117,7 @@ struct Parse::State {
     llvm::IntrusiveRefCntPtr<TrackedFiles> disk = llvm::makeIntrusiveRefCnt<TrackedFiles>();
     DiagnosticList diagnostics;
     UserFiles user_files;
+    std::vector<VersionMacroUse> version_macro_uses;
     std::size_t macro_expansions = 0;
     clang::CompilerInstance compiler;
     clang::SyntaxOnlyAction action;
@@ -155,6 +156,7 @@ Parse::Parse(ParseInput input) : state_(std::make_unique<State>()) {
     state.require(state.action.BeginSourceFile(state.compiler, state.compiler.getFrontendOpts().Inputs.front()));
     preprocessor().addPPCallbacks(std::make_unique<FileWatcher>(*this, state.user_files));
     preprocessor().addPPCallbacks(std::make_unique<ExpansionLimit>(state.macro_expansions));
+    watch_version_macros(*this, state.version_macro_uses);
     if (state.input.prepare)
         state.input.prepare(state.compiler);
     llvm::consumeError(state.action.Execute());
@@ -167,6 +169,14 @@ Parse::Parse(ParseInput input) : state_(std::make_unique<State>()) {
 
 Parse::~Parse() {
     state_->action.EndSourceFile();
+}
+
+const ParseInput& Parse::input() const {
+    return state_->input;
+}
+
+const std::vector<VersionMacroUse>& Parse::version_macro_uses() const {
+    return state_->version_macro_uses;
 }
 
 clang::ASTContext& Parse::ast() const {

@@ -3,6 +3,7 @@
 // One run of Clang's front end, for a kernel or for a host header.
 
 #include "backends/clang/parsing/diagnostics.hpp"
+#include "backends/clang/parsing/version_macros.hpp"
 #include "protocol/analysis.hpp"
 
 #include <clang/AST/ASTContext.h>
@@ -51,6 +52,7 @@ public:
     Parse(const Parse&) = delete;
     Parse& operator=(const Parse&) = delete;
 
+    const ParseInput& input() const;
     clang::ASTContext& ast() const;
     clang::Preprocessor& preprocessor() const;
     clang::Sema& sema() const;
@@ -63,6 +65,9 @@ public:
 
     /// The source, then each of the user's headers once for every time that it is included, with what #if has left out.
     const std::map<clang::FileID, std::vector<OffsetRange>>& user_files() const;
+
+    /// Where the user's code expands a macro such as CL_VERSION_2_0, without having asked whether it is defined.
+    const std::vector<VersionMacroUse>& version_macro_uses() const;
 
     /// Whether the token is written in one of the user's files: not in a system header or a -D, nor made by ##.
     bool is_written_by_user(clang::SourceLocation location) const;

@@ -29,16 +29,22 @@ bool has_size_by_address_bits(QualType type) {
     return is_size_type(type) || !(type->isArithmeticType() || type->isVectorType());
 }
 
+bool has_layout_by_address_bits(QualType pointer) {
+    return pointer->isPointerType() && !pointer->isVoidPointerType() &&
+           has_size_by_address_bits(pointer->getPointeeType());
+}
+
 /// Whether it is a size_t. Clang's built-ins and operators give the plain integer type, without that name.
 bool is_size(const Stmt* node) {
     const auto* expression = dyn_cast_or_null<Expr>(node);
     if (expression == nullptr)
-        return false;
+        return node != nullptr && std::any_of(node->child_begin(), node->child_end(), is_size);
     if (is_size_type(expression->getType()) || isa<UnaryExprOrTypeTraitExpr, OffsetOfExpr>(expression))
         return true;
     if (const auto* call = dyn_cast<CallExpr>(expression)) {
         const std::string_view name = builtin_name(*call);
-        return name.starts_with("get_") && (!name.starts_with("get_image_") || name == "get_image_array_size");
+        return name.starts_with("__builtin_") ||
+               (name.starts_with("get_") && (!name.starts_with("get_image_") || name == "get_image_array_size"));
     }
     if (const auto* binary = dyn_cast<BinaryOperator>(expression);
         binary != nullptr && binary->getOpcode() == BO_Sub && binary->getRHS()->getType()->isPointerType())
@@ -112,7 +118,11 @@ void note_cast(Lint& lint, const CastExpr& cast) {
     const bool makes_size = is_size_type(cast.getType()) &&
                             (cast.getCastKind() == CK_FloatingToIntegral ||
                              (isa<CStyleCastExpr>(cast) && constant_integer(operand, lint.ast()).has_value()));
-    if (makes_size || (cast.getCastKind() == CK_VectorSplat && is_size(&operand)))
+    const bool reads_layout =
+        cast.getCastKind() == CK_BitCast && cast.getType()->isPointerType() &&
+        (has_layout_by_address_bits(cast.getType()) || has_layout_by_address_bits(operand.getType()));
+    if (makes_size || reads_layout || cast.getCastKind() == CK_PointerToIntegral ||
+        (cast.getCastKind() == CK_VectorSplat && is_size(&operand)))
         lint.reliance().on_address_bits = true;
 }
 
@@ -127,8 +137,26 @@ void note_size(Lint& lint, const UnaryExprOrTypeTraitExpr& size) {
         lint.reliance().on_address_bits = true;
 }
 
-void note_selection(Lint& lint, const GenericSelectionExpr& /*selection*/) {
+/// It computes with types.
+template <class Node>
+void note_selection(Lint& lint, const Node& /*selection*/) {
     lint.reliance().on_everything = true;
+}
+
+void note_offset(Lint& lint, const OffsetOfExpr& offset) {
+    if (has_size_by_address_bits(offset.getTypeSourceInfo()->getType()))
+        lint.reliance().on_address_bits = true;
+}
+
+/// Cases are converted to the selector's width, at which two may be one.
+void note_switch(Lint& lint, const SwitchStmt& cases) {
+    if (is_size(cases.getCond()))
+        lint.reliance().on_address_bits = true;
+}
+
+void note_choice(Lint& lint, const ConditionalOperator& choice) {
+    if (choice.getType()->isVectorType() && is_size(choice.getCond()))
+        lint.reliance().on_address_bits = true;
 }
 
 void note_address(Lint& lint, const UnaryOperator& unary) {
@@ -139,6 +167,12 @@ void note_address(Lint& lint, const UnaryOperator& unary) {
 void note_assignment(Lint& lint, const BinaryOperator& binary) {
     if (binary.getOpcode() == BO_Assign && is_array_parameter(named_by(*binary.getLHS())))
         lint.reliance().on_private_pointers = true;
+}
+
+/// A deduced type may be that of a size or of a plain pointer, and no longer say so.
+void note_deduction(Lint& lint, const TypeLoc& written) {
+    if (written.getAs<AutoTypeLoc>() || written.getAs<TypeOfExprTypeLoc>() || written.getAs<TypeOfTypeLoc>())
+        lint.reliance().on_everything = true;
 }
 
 void note_type(Lint& lint, const TypeLoc& written) {
@@ -158,7 +192,7 @@ void note_function(Lint& lint, const FunctionDecl& function) {
     const FunctionDecl* earlier = function.getPreviousDecl();
     if (earlier == nullptr || earlier->getNumParams() != function.getNumParams())
         return;
-    if (is_size_type(function.getReturnType()) || is_size_type(earlier->getReturnType()))
+    if (is_size_type(function.getDeclaredReturnType()) || is_size_type(earlier->getDeclaredReturnType()))
         lint.reliance().on_address_bits = true;
     for (unsigned index = 0; index < function.getNumParams(); ++index) {
         const ParmVarDecl* now = function.getParamDecl(index);
@@ -176,9 +210,11 @@ void note_redeclaration(Lint& lint, const Decl& declaration) {
 }
 
 // It has no id, since it reports nothing.
-const Rule observer("",
-                    {on(note_call), on(note_cast), on(note_reinterpretation), on(note_size), on(note_selection),
-                     on(note_address), on(note_assignment), on(note_type), on(note_function), on(note_redeclaration)});
+const Rule observer("", {on(note_call), on(note_cast), on(note_reinterpretation), on(note_size),
+                         on(note_selection<GenericSelectionExpr>), on(note_selection<TypeTraitExpr>),
+                         on(note_selection<ChooseExpr>), on(note_offset), on(note_switch), on(note_choice),
+                         on(note_deduction), on(note_address), on(note_assignment), on(note_type), on(note_function),
+                         on(note_redeclaration)});
 
 } // namespace
 } // namespace clport

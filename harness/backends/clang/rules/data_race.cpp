@@ -82,9 +82,9 @@ Finding& report(Lint& lint, const Race& race, const Launch& launch) {
     return finding;
 }
 
-/// One missing barrier makes many races, so those between the same two barriers are one finding.
-void check(Lint& lint, const SoundFunction& sound) {
-    const auto shown = is_kernel(sound.function) ? find_races(lint.shared<Functions>(), sound.function) : std::nullopt;
+/// One missing barrier makes many races, so those of one barrier interval are one finding.
+void check_kernel(Lint& lint, const FunctionDecl& kernel) {
+    const auto shown = find_races(lint.shared<Functions>(), kernel);
     if (!shown)
         return;
     Finding* finding = nullptr;
@@ -95,16 +95,24 @@ void check(Lint& lint, const SoundFunction& sound) {
         if (contains(lines_shown, std::pair(place.file, place.line)))
             continue;
         lines_shown.emplace_back(place.file, place.line);
-        if (finding == nullptr || race.interval != interval)
-            finding = &report(lint, race, shown->launch);
-        else
+        Finding& own = report(lint, race, shown->launch);
+        if (finding == nullptr || race.interval != interval) {
+            finding = &own;
+        } else {
             finding->notes.push_back(
                 {place, fmt::format("'{}' is shared without a barrier here too", name_of(*race.object))});
+            lint.fold_last_into(*finding);
+        }
         interval = race.interval;
     }
 }
 
-const Rule rule("data-race", {on(check)});
+void check(Lint& lint) {
+    for (const FunctionDecl* kernel : lint.shared<Functions>().kernels())
+        check_kernel(lint, *kernel);
+}
+
+const Rule rule("data-race", {on_flow(check)});
 
 } // namespace
 } // namespace clport::data_race_rule

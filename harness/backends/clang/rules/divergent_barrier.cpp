@@ -29,8 +29,7 @@ void report_argument(Lint& lint, const CallExpr& call, const Expr& argument) {
     lint.note(finding, argument.getBeginLoc(), "this argument differs between work-items");
 }
 
-void report_branch(Lint& lint, const Divergence& divergence, Scope scope) {
-    const CallExpr& call = *divergence.calls.front();
+Finding& report_call(Lint& lint, const Divergence& divergence, const CallExpr& call, Scope scope) {
     auto& functions = lint.shared<Functions>();
     const FunctionDecl* callee = functions.callee(call);
     const CallExpr& inner = callee != nullptr ? *functions.effects(*callee->getBody()).call_of_whole(scope) : call;
@@ -49,19 +48,25 @@ void report_branch(Lint& lint, const Divergence& divergence, Scope scope) {
     lint.note(finding, divergence.differing->getBeginLoc(), "this condition differs between work-items");
     if (callee != nullptr)
         lint.note(finding, inner.getBeginLoc(), fmt::format("{} is called here", builtin_name(inner)));
-    for (const CallExpr* other : llvm::drop_begin(divergence.calls))
-        finding.notes.push_back({lint.parse().place_of_use(other->getBeginLoc()), "the same holds for this call"});
+    return finding;
 }
 
-void check(Lint& lint, const SoundFunction& sound) {
-    if (!is_kernel(sound.function))
-        return;
+void report_branch(Lint& lint, const Divergence& divergence, Scope scope) {
+    Finding& finding = report_call(lint, divergence, *divergence.calls.front(), scope);
+    for (const CallExpr* other : llvm::drop_begin(divergence.calls)) {
+        finding.notes.push_back({lint.parse().place_of_use(other->getBeginLoc()), "the same holds for this call"});
+        if (report_call(lint, divergence, *other, scope).place != finding.place)
+            lint.fold_last_into(finding);
+    }
+}
+
+void check_kernel(Lint& lint, const FunctionDecl& kernel) {
     auto& functions = lint.shared<Functions>();
     llvm::DenseSet<const Expr*> reported;
     for (const Scope scope : {Scope::work_group, Scope::sub_group}) {
         if (!functions.has_call_of_whole(scope))
             continue;
-        const Uniformity uniformity(functions, sound.function, scope);
+        const Uniformity uniformity(functions, kernel, scope);
         for (const auto& [differing, divergence] : uniformity.divergences()) {
             if (divergence.branch == nullptr)
                 report_argument(lint, *divergence.calls.front(), *differing);
@@ -71,7 +76,12 @@ void check(Lint& lint, const SoundFunction& sound) {
     }
 }
 
-const Rule rule("divergent-barrier", {on(check)});
+void check(Lint& lint) {
+    for (const FunctionDecl* kernel : lint.shared<Functions>().kernels())
+        check_kernel(lint, *kernel);
+}
+
+const Rule rule("divergent-barrier", {on_flow(check)});
 
 } // namespace
 } // namespace clport::divergent_barrier_rule

@@ -5,7 +5,43 @@ namespace {
 
 using namespace clang;
 
+/// Whether every member has a size that the host can know, and every pointer is to memory that the host can share.
+bool is_shareable(QualType type) {
+    static const Strings sized_by_device = words("size_t ptrdiff_t intptr_t uintptr_t");
+    for (const auto* alias = type->getAs<TypedefType>(); alias != nullptr;
+         alias = alias->desugar()->getAs<TypedefType>()) {
+        if (contains(sized_by_device, name_of(*alias->getDecl())))
+            return false;
+    }
+    if (const ArrayType* array = type->getAsArrayTypeUnsafe())
+        return is_shareable(array->getElementType());
+    if (const RecordDecl* record = type->getAsRecordDecl())
+        return llvm::all_of(record->fields(), [](const FieldDecl* field) { return is_shareable(field->getType()); });
+    return type->isPointerType() ? type->getPointeeType().getAddressSpace() != LangAS::opencl_private
+                                 : !type->isBooleanType() && !type->isOpenCLSpecificType();
+}
+
+/// OpenCL C 2.0 allows a pointer in a struct, for shared virtual memory. Clang does from version 17 on.
+bool check_pointer_member(Lint& lint, const ClangDiagnostic& error) {
+    for (const FunctionDecl* kernel : kernels_of(lint.ast())) {
+        for (const ParmVarDecl* parameter : kernel->parameters()) {
+            if (parameter->getLocation() != error.location || !lint.has_version(200) ||
+                !is_shareable(parameter->getType()))
+                continue;
+            Finding& finding =
+                lint.report(error.location, "a struct with a pointer is a valid argument from OpenCL C 2.0 "
+                                            "on, but drivers built on Clang 16 or older refuse it");
+            finding.severity = Severity::warning;
+            finding.hint = "pass the pointer as an argument of its own, or the struct in a buffer";
+            return true;
+        }
+    }
+    return false;
+}
+
 bool check_error(Lint& lint, const ClangDiagnostic& error) {
+    if (error.id == diag::err_record_with_pointers_kernel_param && check_pointer_member(lint, error))
+        return true;
     if (error.id == diag::err_bad_kernel_param_type) {
         // For a half, the fault is that cl_khr_fp16 is not enabled.
         return !is_about_half(error) &&

@@ -37,7 +37,7 @@ void check_cast(Lint& lint, const FunctionDecl& function, const CastExpr& cast) 
     auto& functions = lint.shared<Functions>();
     const QualType from = cast.getSubExpr()->getType()->getPointeeType();
     const QualType to = cast.getType()->getPointeeType();
-    if (alignment_of(to, lint.ast()) <= alignment_of(from, lint.ast()))
+    if (alignment_of(to, lint.ast()) <= alignment_of(from, lint.ast()) || casts_unknown_layout(cast))
         return;
     for_each_chain(functions, function, [&](Addresses& addresses, CallChain chain) {
         const auto is_fault = [&](const std::optional<Address>& address) {
@@ -62,7 +62,7 @@ void check(Lint& lint) {
     }
 }
 
-const Rule rule("misaligned-cast", {at_end(check)});
+const Rule rule("misaligned-cast", {on_flow(check)});
 
 } // namespace
 } // namespace clport::misaligned_cast_rule

@@ -152,7 +152,7 @@ void check(Lint& lint) {
     }
 }
 
-const Rule rule("out-of-bounds", {at_end(check)});
+const Rule rule("out-of-bounds", {on_flow(check)});
 
 } // namespace
 } // namespace clport::out_of_bounds_rule

@@ -61,6 +61,40 @@ bool reinterprets_one_value(const CastExpr& cast, const ASTContext& ast) {
            size_of(address->getSubExpr()->getType(), ast) == size_of(to, ast);
 }
 
+/// The index of `p[i]`, `*(T *)&p[i]` or `*(T *)(p + i)`; null for another access.
+const Expr* index_of(const Expr& place) {
+    const Expr* part = place.IgnoreParenCasts();
+    while (const auto* unary = dyn_cast<UnaryOperator>(part))
+        part = unary->getSubExpr()->IgnoreParenCasts();
+    if (const auto* sum = dyn_cast<BinaryOperator>(part); sum != nullptr && sum->getOpcode() == BO_Add)
+        return variable_of(sum->getLHS()->IgnoreParenCasts()) != nullptr ? sum->getRHS() : nullptr;
+    const auto* element = dyn_cast<ArraySubscriptExpr>(part);
+    return element != nullptr && variable_of(element->getBase()->IgnoreParenCasts()) != nullptr ? element->getIdx()
+                                                                                                : nullptr;
+}
+
+/// Whether two indices are one expression plus different amounts, as `i` and `i + 1`, or `i + 2` and `i + n`.
+bool are_offset(const Expr& first, const Expr& second, const ASTContext& ast) {
+    const auto* left = dyn_cast<BinaryOperator>(first.IgnoreParenImpCasts());
+    const auto* right = dyn_cast<BinaryOperator>(second.IgnoreParenImpCasts());
+    const auto extends = [&](const BinaryOperator* sum, const Expr& base) {
+        const auto adds = [&](const Expr* same, const Expr* amount) {
+            return is_same(*same, base, ast) && constant_integer(*amount, ast) != 0;
+        };
+        return sum != nullptr && sum->isAdditiveOp() &&
+               (adds(sum->getLHS(), sum->getRHS()) ||
+                (sum->getOpcode() == BO_Add && adds(sum->getRHS(), sum->getLHS())));
+    };
+    return extends(left, second) || extends(right, first) ||
+           (left != nullptr && right != nullptr && left->isAdditiveOp() && right->isAdditiveOp() &&
+            is_same(*left->getLHS(), *right->getLHS(), ast) && !is_same(first, second, ast));
+}
+
+/// Memory that has no type until it is accessed: a buffer, or an array that nothing initialises.
+bool is_untyped(const Storage& storage) {
+    return storage.is_pointee || (storage.variable->getType()->isArrayType() && !storage.variable->hasInit());
+}
+
 class Punning {
 public:
     explicit Punning(Lint& lint) : lint_(lint), ast_(lint.ast()), functions_(lint.shared<Functions>()) {}
@@ -73,48 +107,70 @@ public:
         if (!has_casts_)
             return;
         for (const FunctionDecl* function : functions_.live())
-            for_each_distinct_access(functions_, *function,
-                                     [&](const Access& access, const Address& address, std::int64_t /*size*/,
-                                         CallChain chain) { return judge(*function, access, address, chain); });
-        for (const Suspect& suspect : suspects_) {
-            const auto plain = plain_uses_.find(suspect.address.storage);
-            if (plain != plain_uses_.end() && (suspect.access.is_write || plain->second.is_write))
-                report(suspect, plain->second.place);
+            for_each_distinct_access(
+                functions_, *function,
+                [&](const Access& access, const Address& address, std::int64_t size, CallChain chain) {
+                    return judge({function, access, address, size, chain.vec()});
+                });
+        for (const Use& suspect : suspects_) {
+            const std::vector<Use>& uses = uses_[suspect.address.storage];
+            const auto other = reported_.contains(suspect.address.cast)
+                                   ? uses.end()
+                                   : llvm::find_if(uses, [&](const Use& each) { return conflicts(suspect, each); });
+            if (other != uses.end())
+                report(suspect, other->access.place);
         }
     }
 
 private:
-    struct Suspect {
+    struct Use {
         const FunctionDecl* function;
         Access access;
         Address address;
+        std::int64_t size;
         std::vector<CallSite> chain;
     };
 
-    /// A buffer has no type but the one that it is used with, so there only a use with two types is a fault.
-    bool judge(const FunctionDecl& function, const Access& access, const Address& address, CallChain chain) {
-        if (address.cast == nullptr) {
-            if (address.storage.is_pointee && (access.is_write || !plain_uses_.contains(address.storage)))
-                plain_uses_[address.storage] = access;
+    /// Compilers reorder a write and another access to the same bytes.
+    bool conflicts(const Use& suspect, const Use& other) const {
+        if (!(suspect.access.is_write || other.access.is_write) ||
+            !suspect.address.offset.may_overlap(suspect.size, other.address.offset, other.size))
             return false;
-        }
+        if (other.address.cast != nullptr &&
+            may_alias(accessed_type(*suspect.access.place), accessed_type(*other.access.place), ast_))
+            return false;
+        const Expr* first = index_of(*suspect.access.place);
+        const Expr* second = index_of(*other.access.place);
+        return !(suspect.address.offset.has_unknown_term() || other.address.offset.has_unknown_term()) ||
+               first == nullptr || second == nullptr || suspect.size != other.size ||
+               !are_offset(*first, *second, ast_);
+    }
+
+    /// In untyped memory only a use with two types is a fault.
+    bool judge(Use use) {
+        const auto& [function, access, address, size, chain] = use;
+        if (is_untyped(address.storage) && (address.cast == nullptr || !address.storage.is_pointee))
+            uses_[address.storage].push_back(use);
+        if (address.cast == nullptr)
+            return false;
         const QualType cast_type = address.cast->getType()->getPointeeType();
         // vload_half is the way to read halves that are stored as another type.
         const bool loads_halves = isa<CallExpr>(access.place) && cast_type->isHalfType();
         if (address.is_in_union || loads_halves || is_marked_may_alias(cast_type) || cast_type->isUnionType() ||
             may_alias(address.declared, accessed_type(*access.place), ast_))
             return false;
-        Suspect suspect{&function, access, address, chain.vec()};
-        if (address.storage.is_pointee && !reinterprets_one_value(*address.cast, ast_)) {
-            suspects_.push_back(std::move(suspect));
+        const bool reads_as_other =
+            address.storage.is_pointee && !access.is_write && reinterprets_one_value(*address.cast, ast_);
+        if (is_untyped(address.storage) && !reads_as_other) {
+            suspects_.push_back(std::move(use));
             return false;
         }
-        report(suspect, nullptr);
+        report(use, nullptr);
         return true;
     }
 
-    void report(const Suspect& suspect, const Expr* plain_use) {
-        const auto& [function, access, address, chain] = suspect;
+    void report(const Use& suspect, const Expr* plain_use) {
+        const auto& [function, access, address, size, chain] = suspect;
         const QualType type = address.cast->getType()->getPointeeType();
         const bool is_underaligned =
             !address.storage.is_pointee && alignment_of(address.storage, ast_) < alignment_of(type, ast_);
@@ -136,7 +192,8 @@ private:
         if (lint_.parse().place(access.place->getBeginLoc()).line != finding.place.line)
             lint_.note(finding, access.place->getBeginLoc(), access.is_write ? "written here" : "read here");
         if (plain_use != nullptr)
-            lint_.note(finding, plain_use->getBeginLoc(), fmt::format("used as {} here", type_name(declared)));
+            lint_.note(finding, plain_use->getBeginLoc(),
+                       fmt::format("used as {} here", type_name(accessed_type(*plain_use))));
         note_calls(lint_, finding, chain);
     }
 
@@ -144,12 +201,13 @@ private:
     const ASTContext& ast_;
     Functions& functions_;
     bool has_casts_ = false;
-    std::vector<Suspect> suspects_;
-    std::map<Storage, Access> plain_uses_;
+    std::vector<Use> suspects_;
+    /// Of a buffer, only those with its own type.
+    std::map<Storage, std::vector<Use>> uses_;
     std::set<const CastExpr*> reported_;
 };
 
-const Rule rule("type-punning", {at_end([](Lint& lint) { Punning(lint).check(); })});
+const Rule rule("type-punning", {on_flow([](Lint& lint) { Punning(lint).check(); })});
 
 } // namespace
 } // namespace clport::type_punning_rule

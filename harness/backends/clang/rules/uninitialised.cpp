@@ -101,7 +101,7 @@ void check(Lint& lint) {
     }
 }
 
-const Rule rule("uninitialised", {at_end(check)});
+const Rule rule("uninitialised", {on_flow(check)});
 
 } // namespace
 } // namespace clport::uninitialised_rule

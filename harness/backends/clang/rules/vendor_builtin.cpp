@@ -123,7 +123,9 @@ bool check_name(Lint& lint, const ClangDiagnostic& error) {
     if (name.empty() || lint.shared<WrittenText>().declarations().contains(name) ||
         !(vendor_of(name).empty() ? check_plain_name(lint, error, name) : check_prefixed_name(lint, error, name)))
         return false;
-    lint.shared<UnclaimedErrors>().causes.push_back(&error);
+    // Clang drops a call and reads on, but misreads all uses of a variable whose type it does not know.
+    if (lint.shared<WrittenText>().word_near(error.location, 1).text != "(" || error.id == diag::err_unknown_typename)
+        lint.shared<UnclaimedErrors>().causes.push_back(&error);
     return true;
 }
 

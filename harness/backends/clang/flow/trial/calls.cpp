@@ -1,4 +1,5 @@
 #include "backends/clang/flow/trial/trial.hpp"
+#include "backends/clang/recovery/stand_ins.hpp"
 
 #include <bit>
 #include <functional>
@@ -143,6 +144,14 @@ void Trial::run_atomic(const CallExpr& call, const std::vector<Value>& arguments
         memory_.barrier();
 }
 
+/// A function without a body may wait for anything.
+void Trial::call_opaque() {
+    if (memory_.has_accesses())
+        memory_.observations().note_gap("it calls a function whose body is not known, which was taken for a barrier");
+    memory_.finish_copies();
+    memory_.barrier();
+}
+
 Value Trial::call_builtin(const CallExpr& call, const std::vector<Value>& arguments) {
     const std::string_view name = builtin_name(call);
     const Builtin kind = builtin_kind(call);
@@ -157,10 +166,11 @@ Value Trial::call_builtin(const CallExpr& call, const std::vector<Value>& argume
                                 : std::nullopt)
         return converted(*result, call.getType(), ast_);
 
-    if (name.empty()) {
-        // A function without a body may wait for anything.
-        memory_.finish_copies();
-        memory_.barrier();
+    const StandIn stand_in = stand_in_called(call);
+    const auto is_local_pointer = [](const Value& argument) { return argument.memory == Memory::local; };
+    if (name.empty() || stand_in == StandIn::barrier ||
+        (stand_in == StandIn::call && (&call == discarded_ || llvm::any_of(arguments, is_local_pointer)))) {
+        call_opaque();
     } else if (kind == Builtin::async_copy) {
         copy_async(call, arguments);
     } else if (is_atomic(kind)) {
@@ -175,14 +185,15 @@ Value Trial::call_builtin(const CallExpr& call, const std::vector<Value>& argume
         result = inexact_from(result, argument);
     }
     // These give several work-items one value, whatever each passes.
-    if (kind == Builtin::group_function || kind == Builtin::sub_group_collective || kind == Builtin::sub_group_function)
+    if (kind == Builtin::group_function || kind == Builtin::sub_group_collective ||
+        kind == Builtin::sub_group_function || stand_in != StandIn::none)
         return {};
     return is_atomic(kind) || name.empty() ? unknown_from(result) : result;
 }
 
 Value Trial::call_function(const FunctionDecl& callee, const std::vector<Value>& arguments) {
     if (contains(calls_, &callee))
-        throw End();
+        give_up("it is recursive");
     const Items sure_before = state_.sure;
     const std::size_t waiting_before = waiting_.size();
     const bool was_for_atomic = reads_for_atomic_;
@@ -199,7 +210,7 @@ Value Trial::call_function(const FunctionDecl& callee, const std::vector<Value>&
     arrive(&callee);
     // Somebody still waits at a label inside a branch or a loop.
     if (waiting_.size() != waiting_before)
-        throw End();
+        give_up("a goto leads into a branch or a loop");
     reads_for_atomic_ = was_for_atomic;
     regain_certainty(sure_before);
     return variable(callee);

@@ -56,7 +56,7 @@ Value Trial::evaluate_cast(const CastExpr& cast) {
             return exact(*constant);
         return load(value, accessed_size(operand, ast_), operand);
     case CK_BitCast:
-        return cast.getType()->isPointerType() ? value : unknown_from(value);
+        return cast.getType()->isPointerType() && !casts_unknown_layout(cast) ? value : unknown_from(value);
     case CK_NoOp:
     case CK_ArrayToPointerDecay:
     case CK_AddressSpaceConversion:
@@ -210,7 +210,7 @@ Value Trial::evaluate_others(const Expr& expression) {
         return {};
     }
     if (isa<BlockExpr, BinaryConditionalOperator>(expression))
-        throw End();
+        give_up(isa<BlockExpr>(expression) ? "it has a block" : "it has a ?: with no middle operand");
     const auto constant = expression.getType()->isIntegerType() ? constant_integer(expression, ast_) : std::nullopt;
     return constant ? exact(*constant) : Value();
 }

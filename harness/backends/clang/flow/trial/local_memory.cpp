@@ -66,9 +66,12 @@ void LocalMemory::add_race(const VarDecl& object, std::int64_t offset, const Tou
         return race.later.site == later.site && race.earlier.site == earlier.site;
     };
     // Made-up values of two arguments need not go together.
-    if (std::popcount((earlier.guesses | later.guesses) & ~guessed_group) > 1 || races.size() == most_races ||
-        llvm::any_of(races, is_known))
+    if (std::popcount((earlier.guesses | later.guesses) & ~guessed_group) > 1 || llvm::any_of(races, is_known))
         return;
+    if (races.size() == most_races) {
+        observations_.note_gap("it has more races than the 32 that are kept");
+        return;
+    }
     const CallExpr* weak = earlier.weak_barriers < weak_barriers_.size() ? weak_barriers_.back() : nullptr;
     races.push_back({&object, offset, earlier, later, weak, interval_});
 }
@@ -140,6 +143,10 @@ void LocalMemory::barrier() {
             object.cells.clear();
     }
     ++interval_;
+}
+
+bool LocalMemory::has_accesses() const {
+    return llvm::any_of(objects_, [](const auto& each) { return !each.second.cells.empty(); });
 }
 
 void LocalMemory::finish_copies() {

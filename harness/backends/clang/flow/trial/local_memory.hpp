@@ -55,6 +55,13 @@ struct Observations {
     bool skips_for_size = false;
     /// All that addresses rested on, and the tests that decided how much was touched between two barriers.
     Guesses guesses = 0;
+    /// Why the trace left out code that the group would run, to complete "... because"; empty if it did not.
+    std::string gap;
+
+    void note_gap(std::string_view why) {
+        if (gap.empty())
+            gap = why;
+    }
 };
 
 class LocalMemory {
@@ -73,6 +80,9 @@ public:
     void sub_group_barrier() { ++sub_group_barriers_; }
     void finish_copies();
     void weak_barrier(const clang::CallExpr& call) { weak_barriers_.push_back(&call); }
+
+    /// Whether anything was accessed since the last barrier.
+    bool has_accesses() const;
 
     Observations& observations() { return observations_; }
 

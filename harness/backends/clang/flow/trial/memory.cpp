@@ -65,7 +65,7 @@ void Trial::store(const Value& address, std::int64_t size, const Value& value, c
         // It could point anywhere, and what is known of the variables may now be wrong.
         const LangAS space = site.getType().getAddressSpace();
         if (space != LangAS::opencl_local && space != LangAS::opencl_global)
-            throw End();
+            give_up("it writes through a pointer that the trace cannot follow");
         if (space == LangAS::opencl_local)
             memory_.blur(nullptr);
     } else if (address.memory == Memory::private_variable) {

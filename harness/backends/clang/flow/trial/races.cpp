@@ -96,6 +96,9 @@ public:
         : functions_(functions), kernel_(kernel), sub_group_size_(sub_group_size),
           largest_in_step_(functions.effects(*kernel.getBody()).counts_sub_groups ? sub_group_size : 0) {}
 
+    /// Why the verdict of `run` does not cover all of the kernel; empty if it does.
+    const std::string& gap() const { return gap_; }
+
     std::optional<ShownRaces> run() {
         bool has_skipped_large = false;
         std::vector<GroupShape> shapes = shapes_to_try(functions_, kernel_);
@@ -107,8 +110,10 @@ public:
                                       Launch{shape}.size() > static_cast<std::int64_t>(most_items);
             if (is_too_large)
                 continue;
-            if (budget_for({shape}) <= 0 && Launch{shape}.size() <= wavefront)
+            if (budget_for({shape}) <= 0 && Launch{shape}.size() <= wavefront) {
+                gap_ = "its limit of steps ran out before it found a work-group size that suits the kernel";
                 return convincing_races();
+            }
             if (budget_for({shape}) <= 0) {
                 has_skipped_large = true;
                 continue;
@@ -135,6 +140,7 @@ private:
         budget_for(launch) -=
             (steps_per_trial - trial.budget_left()) * std::max<std::int64_t>(launch.size() / wavefront, 1);
         const bool is_small = launch.size() < wavefront || launch.size() <= largest_in_step_;
+        gap_ = result.seen.gap;
         return result.fits() && result.is_clean() && !result.seen.skips_for_size &&
                !has_convincing_race_at(is_small ? INT64_MAX : launch.size());
     }
@@ -145,19 +151,30 @@ private:
             results_, [&](const Result& result) { return result.is_convincing() && result.launch.size() <= size; });
     }
 
-    std::optional<ShownRaces> convincing_races() const {
+    std::optional<ShownRaces> convincing_races() {
         const auto found = std::ranges::find_if(results_, &Result::is_convincing);
+        if (found != results_.end())
+            gap_ = found->seen.gap;
         return found != results_.end() ? std::optional(ShownRaces{found->launch, found->seen.races}) : std::nullopt;
     }
 
     /// Where no group fits, the kernel may read unwritten elements that it then ignores.
     std::optional<ShownRaces> races_of_every_launch(bool has_skipped_large) {
+        if (results_.empty()) {
+            gap_ = "its work-groups have more than the 1024 work-items that can be traced";
+            return std::nullopt;
+        }
         const bool any_fits = std::ranges::any_of(results_, &Result::fits);
         std::erase_if(results_,
                       [&](const Result& result) { return any_fits ? !result.fits() : result.seen.leaves_array; });
         const auto fewest =
             std::ranges::min_element(results_, {}, [](const Result& result) { return result.seen.races.size(); });
-        if ((has_skipped_large && !any_fits) || fewest == results_.end() || fewest->is_clean())
+        if (fewest == results_.end() || (has_skipped_large && !any_fits && !fewest->is_clean())) {
+            gap_ = "none of the work-group sizes that it tried suits the kernel's local arrays";
+            return std::nullopt;
+        }
+        gap_ = fewest->seen.gap;
+        if (fewest->is_clean())
             return std::nullopt;
         return ShownRaces{fewest->launch, fewest->seen.races};
     }
@@ -168,6 +185,7 @@ private:
     /// A kernel that counts sub-groups is meant for groups larger than this too.
     std::int64_t largest_in_step_;
     std::vector<Result> results_;
+    std::string gap_;
     std::int64_t small_budget_ = steps_per_kernel;
     std::int64_t large_budget_ = steps_per_kernel;
 };
@@ -183,7 +201,10 @@ std::optional<ShownRaces> find_races(Functions& functions, const FunctionDecl& k
         return std::nullopt;
     std::optional<ShownRaces> first;
     for (const std::int64_t size : sub_group_sizes_to_try(functions.effects(*kernel.getBody()), kernel)) {
-        auto shown = Search(functions, kernel, size).run();
+        Search search(functions, kernel, size);
+        auto shown = search.run();
+        if (!search.gap().empty() && (!shown || !first))
+            functions.gave_up(kernel, search.gap());
         if (!shown)
             return std::nullopt;
         if (!first)

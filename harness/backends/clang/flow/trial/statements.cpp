@@ -1,6 +1,5 @@
 #include "backends/clang/flow/trial/trial.hpp"
 
-#include <tuple>
 #include <utility>
 
 namespace clport::flow {
@@ -17,7 +16,7 @@ void Trial::execute_block(const CompoundStmt& block) {
     for (const auto* next = block.body_begin(); next != block.body_end();
          next = std::find_if(block.body_begin(), block.body_end(), is_awaited)) {
         if (jumps_back++ == most_jumps_back)
-            throw End();
+            give_up("a goto jumps back more than 64 times");
         if (jumps_back > 1)
             jump(&block);
         for (; next != block.body_end(); ++next)
@@ -82,117 +81,13 @@ void Trial::execute_switch(const SwitchStmt& cases) {
     const bool is_doubtful = !selector.is_exact() || selector.guesses != 0;
     // Cases that pass a barrier would make their accesses sure, and so seem to race with those of the next case.
     if (!selector.is_exact() && functions_.effects(cases).group_call != nullptr)
-        throw End();
+        give_up("a switch on data holds a barrier");
     execute(cases.getBody());
     break_target_ = outer;
     arrive(&cases);
     if (is_doubtful)
         assume_barriers(&cases);
     regain_certainty(sure_before);
-}
-
-void Trial::forget_changes(const State& before) {
-    for (std::size_t slot = 0; slot < std::min(before.variables.size(), state_.variables.size()); ++slot) {
-        auto& own = state_.variables[slot];
-        if (own != nullptr && own != before.variables[slot])
-            own = std::make_shared<const Value>(unknown_from(*own));
-    }
-}
-
-Guesses Trial::test_loop(const Loop& loop, bool is_first) {
-    if (loop.condition == nullptr || state_.active.none())
-        return 0;
-    const Value condition = evaluate(*loop.condition);
-    note_test(*loop.condition, condition, *loop.body);
-    State staying = split(condition);
-    std::swap(state_, staying);
-    jump(&loop.statement);
-    state_ = std::move(staying);
-    if (is_first && state_.active.none() && condition.guesses != 0)
-        assume_barriers(loop.body);
-    return condition.guesses;
-}
-
-/// A loop that only computes takes most of a kernel's time and shows nothing, unless it is small enough to be working
-/// out an index. What it may change becomes unknown.
-bool Trial::skip_loop(const Stmt& loop) {
-    constexpr std::size_t largest_for_index = 32;
-    const Effects& effects = functions_.effects(loop);
-    if (effects.uses_local_memory || effects.group_call != nullptr || effects.may_jump ||
-        effects.size <= largest_for_index)
-        return false;
-    spend(effects.size / 16);
-    assume_barriers(&loop);
-    llvm::DenseSet<const Expr*> only_read;
-    std::vector<Value> changed;
-    Value inputs;
-    for_each_node(loop, [&](const Stmt& node) {
-        if (const auto* cast = dyn_cast<CastExpr>(&node); cast != nullptr && cast->getCastKind() == CK_LValueToRValue)
-            only_read.insert(cast->getSubExpr()->IgnoreParens());
-        const auto* reference = dyn_cast<DeclRefExpr>(&node);
-        const VarDecl* named = variable_of(reference);
-        if (named == nullptr || !named->hasLocalStorage())
-            return;
-        const Value value = variable(*named);
-        if (inputs.token.is_uniform())
-            inputs.token = value.identity();
-        if (value.memory == Memory::private_variable)
-            changed.push_back(value);
-        if (!only_read.contains(reference))
-            changed.push_back(start_of(Memory::private_variable, *named));
-    });
-    for (const Value& address : changed)
-        assign(*address.object, unknown_from(variable(*address.object), inputs));
-    return true;
-}
-
-bool Trial::may_have_left(const Loop& loop) {
-    const auto left = waiting_.find(&loop.statement);
-    return left != waiting_.end() && state_.active.any() && (state_.active & ~left->second.active).none();
-}
-
-void Trial::run_rounds(const Loop& loop) {
-    const Effects& effects = functions_.effects(loop.statement);
-    const std::size_t writes_before = writes_;
-    int exact_rounds = effects.uses_local_memory || effects.group_call != nullptr ? 600 : 16;
-    State previous;
-    for (int round = 0, doubtful_rounds = 0; state_.active.any(); ++round) {
-        if (round == exact_rounds - 1)
-            previous = state_;
-        else if (round == exact_rounds)
-            forget_changes(previous);
-        const Guesses guesses = round > 0 || !isa<DoStmt>(loop.statement) ? test_loop(loop, round == 0) : 0;
-        // A made-up bound may be more than the kernel allows, and further rounds that only read add little.
-        if (round == small_argument && guesses != 0 && effects.group_call == nullptr) {
-            loop_guesses_ |= guesses;
-            exact_rounds = writes_ == writes_before ? 2 * small_argument : exact_rounds;
-        }
-        // Two rounds of a loop that may already have ended show all that more would.
-        if ((may_have_left(loop) && ++doubtful_rounds > 2) || round > exact_rounds + 2) {
-            state_ = {};
-            assume_barriers(loop.body);
-            if (writes_ != writes_before)
-                memory_.blur(nullptr);
-        }
-        execute(loop.body);
-        arrive(loop.body);
-        execute(loop.step);
-    }
-}
-
-void Trial::execute_loop(const Loop& loop) {
-    if (skip_loop(loop.statement))
-        return;
-    const Items sure_before = state_.sure;
-    const auto outer = std::tuple(break_target_, continue_target_, loop_guesses_);
-    break_target_ = &loop.statement;
-    continue_target_ = loop.body;
-    run_rounds(loop);
-    std::tie(break_target_, continue_target_, loop_guesses_) = outer;
-    arrive(&loop.statement);
-    // What follows a wait for an atomic may be under a lock.
-    if (loop.condition == nullptr || !functions_.effects(*loop.condition).uses_atomics)
-        regain_certainty(sure_before);
 }
 
 void Trial::execute_jump(const Stmt& statement) {
@@ -247,8 +142,7 @@ void Trial::execute(const Stmt* statement) {
     } else if (isa<ReturnStmt, GotoStmt, BreakStmt, ContinueStmt>(statement)) {
         execute_jump(*statement);
     } else {
-        // Inline assembly may be a barrier.
-        throw End();
+        give_up(isa<AsmStmt>(statement) ? "it has inline assembly, which may be a barrier" : "it has a computed goto");
     }
 }
 

@@ -58,11 +58,18 @@ Observations Trial::run(const FunctionDecl& kernel) {
     return std::move(memory_.observations());
 }
 
+void Trial::give_up(std::string_view why) {
+    memory_.observations().note_gap(why);
+    throw End();
+}
+
 void Trial::spend(std::size_t steps) {
     budget_ -= static_cast<std::int64_t>(steps);
     Observations& seen = memory_.observations();
     seen.is_given_up = seen.has_collision && !seen.races.empty() && launch_.size() > wavefront;
-    if (budget_ < 0 || seen.is_given_up || seen.leaves_array || (seen.reads_unwritten && !seen.races.empty()))
+    if (budget_ < 0)
+        give_up("the trace of a work-group stopped at its limit of steps");
+    if (seen.is_given_up || seen.leaves_array || (seen.reads_unwritten && !seen.races.empty()))
         throw End();
 }
 
@@ -175,7 +182,7 @@ void Trial::assume_barriers(const Stmt* skipped) {
     const Effects& effects = functions_.effects(*skipped);
     if (effects.sub_group_call != nullptr)
         memory_.sub_group_barrier();
-    if (effects.group_call != nullptr) {
+    if (effects.group_call != nullptr || effects.has_opaque_call) {
         memory_.finish_copies();
         memory_.barrier();
     }

@@ -57,6 +57,7 @@ private:
     struct End {};
 
     // Control flow, in trial.cpp and statements.cpp.
+    [[noreturn]] void give_up(std::string_view why);
     void spend(std::size_t steps);
     std::size_t slot_of(const clang::Decl& declaration);
     Value variable(const clang::Decl& declaration);
@@ -74,9 +75,24 @@ private:
     void note_test(const clang::Expr& condition, const Value& value, const clang::Stmt& guarded);
     void execute_if(const clang::IfStmt& branch);
     void execute_switch(const clang::SwitchStmt& cases);
+
+    // Loops, in loops.cpp.
+    struct Changes;
+    Changes changes_in(const clang::Stmt& loop);
     void execute_loop(const Loop& loop);
     bool skip_loop(const clang::Stmt& loop);
     void run_rounds(const Loop& loop);
+    /// A variable that every iteration moves by the same amount.
+    struct Induction {
+        const clang::VarDecl* variable;
+        Value value;
+        Value step;
+    };
+    std::vector<Induction> find_inductions(const Loop& loop, const Changes& changes, const State& previous);
+    /// Sets the variables as they are after `count` more iterations, and tells whether all work-items then go on.
+    bool goes_on_after(const Loop& loop, const std::vector<Induction>& inductions, std::int64_t count);
+    /// Skips to the loop's last iteration, if that is more than `affordable` away. `previous` is one iteration ago.
+    void fast_forward(const Loop& loop, const State& previous, std::int64_t affordable);
     bool may_have_left(const Loop& loop);
     Guesses test_loop(const Loop& loop, bool is_first);
     void forget_changes(const State& before);
@@ -107,6 +123,7 @@ private:
     Value evaluate_call(const clang::CallExpr& call);
     Value call_function(const clang::FunctionDecl& callee, const std::vector<Value>& arguments);
     Value call_builtin(const clang::CallExpr& call, const std::vector<Value>& arguments);
+    void call_opaque();
     void synchronise(const clang::CallExpr& call, const std::vector<Value>& arguments);
     void run_atomic(const clang::CallExpr& call, const std::vector<Value>& arguments);
     Value transfer_vector(const clang::CallExpr& call, const VectorTransfer& transfer,
