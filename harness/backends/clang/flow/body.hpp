@@ -3,7 +3,7 @@
 // What one walk of a function's body finds out, for the analyses that follow values and addresses.
 
 #include "backends/clang/flow/builtins.hpp"
-#include "backends/clang/flow/shapes.hpp"
+#include "backends/clang/flow/sizes.hpp"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>

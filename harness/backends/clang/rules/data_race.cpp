@@ -1,4 +1,4 @@
-#include "backends/clang/flow/trial/races.hpp"
+#include "backends/clang/flow/trace/races.hpp"
 
 #include <fmt/format.h>
 

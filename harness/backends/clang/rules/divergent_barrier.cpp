@@ -1,4 +1,4 @@
-#include "backends/clang/flow/uniformity.hpp"
+#include "backends/clang/flow/uniformity/uniformity.hpp"
 
 #include <fmt/format.h>
 

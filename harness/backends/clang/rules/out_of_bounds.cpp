@@ -1,4 +1,4 @@
-#include "backends/clang/flow/call_chains.hpp"
+#include "backends/clang/flow/memory/call_chains.hpp"
 
 #include <fmt/format.h>
 

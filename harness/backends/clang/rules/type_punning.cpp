@@ -1,5 +1,5 @@
-#include "backends/clang/flow/alignment.hpp"
-#include "backends/clang/flow/call_chains.hpp"
+#include "backends/clang/flow/memory/alignment.hpp"
+#include "backends/clang/flow/memory/call_chains.hpp"
 
 #include <clang/AST/Attr.h>
 #include <fmt/format.h>

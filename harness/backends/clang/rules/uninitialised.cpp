@@ -1,4 +1,4 @@
-#include "backends/clang/flow/first_reads.hpp"
+#include "backends/clang/flow/memory/first_reads.hpp"
 
 #include <clang/Analysis/Analyses/UninitializedValues.h>
 #include <fmt/format.h>
