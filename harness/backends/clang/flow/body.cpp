@@ -117,7 +117,7 @@ private:
             if (variable->hasInit())
                 body_.definitions[variable].values.push_back(variable->getInit());
             else
-                body_.bare_variables.push_back(variable);
+                body_.unset_variables.push_back(variable);
         }
     }
 
@@ -168,7 +168,7 @@ private:
     Timeline timeline_;
     int region_ = 0;
     int regions_ = 0;
-    /// What a break and a continue would leave.
+    /// The innermost targets of break and continue.
     const Stmt* breakable_ = nullptr;
     const Stmt* loop_ = nullptr;
     bool in_condition_ = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What one walk of a function's body finds out, for the analyses that follow values and addresses.
+// Flow-insensitive facts about one function, gathered in one walk: its definitions, calls, accesses and counted loops.
 
 #include "backends/clang/flow/builtins.hpp"
 #include "backends/clang/flow/sizes.hpp"
@@ -10,7 +10,7 @@
 
 namespace clport::flow {
 
-/// How a variable gets its values.
+/// A variable's definitions.
 struct Definitions {
     /// Its initialiser and the right sides of `=`.
     llvm::SmallVector<const clang::Expr*, 1> values;
@@ -19,7 +19,7 @@ struct Definitions {
     bool is_address_taken = false;
 };
 
-/// A variable at one place in a loop, where it certainly takes `count` values.
+/// An induction variable at one use in a counted loop, where it certainly takes `count` values.
 struct Counter {
     const clang::Stmt* loop = nullptr;
     std::int64_t first = 0;
@@ -40,7 +40,7 @@ struct Body {
     /// From one type of pointer to another.
     std::vector<const clang::CastExpr*> pointer_casts;
     /// The variables that have no initialiser.
-    std::vector<const clang::VarDecl*> bare_variables;
+    std::vector<const clang::VarDecl*> unset_variables;
     llvm::DenseMap<const clang::VarDecl*, Definitions> definitions;
     llvm::DenseMap<const clang::DeclRefExpr*, Counter> counters;
     llvm::DenseSet<const clang::Stmt*> counted_loops;
@@ -48,11 +48,11 @@ struct Body {
     bool tests_parameter = false;
     bool has_blocks = false;
 
-    /// The expression that gives the variable's only value; null if it has several or none.
+    /// The right side of a single-assignment variable; null for any other.
     const clang::Expr* only_value(const clang::VarDecl& variable) const;
-    /// What an expression stands for, through casts and variables that have only one value.
+    /// The expression after copy propagation through casts and single-assignment variables.
     const clang::Expr& source_of(const clang::Expr& expression) const;
-    /// Whether it is a parameter that keeps its argument.
+    /// Whether it is a parameter that is never redefined.
     bool keeps_argument(const clang::VarDecl& variable) const;
     bool is_address_taken(const clang::VarDecl& variable) const;
 };

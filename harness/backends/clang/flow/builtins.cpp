@@ -74,7 +74,7 @@ Builtin builtin_kind(const CallExpr& call) {
     return Builtin::other;
 }
 
-bool needs_whole(Scope scope, Builtin kind) {
+bool must_converge(Scope scope, Builtin kind) {
     if (scope == Scope::sub_group)
         return kind == Builtin::sub_group_barrier || kind == Builtin::sub_group_collective;
     return kind == Builtin::barrier || kind == Builtin::group_function || kind == Builtin::group_scan ||

@@ -13,19 +13,19 @@ enum class Builtin {
     global_id,
     linear_id,
     sub_group_id,
-    /// Tells the work-items of a sub-group apart.
+    /// It varies within a sub-group.
     lane,
     sub_group_size,
     sub_group_count,
     barrier,
     fence,
-    /// All work-items call it together and get one result.
+    /// A work-group collective with a uniform result.
     group_function,
     group_scan,
     sub_group_barrier,
-    /// All work-items of a sub-group call it together.
+    /// A collective, which the whole sub-group must call.
     sub_group_collective,
-    /// Some of them may call it.
+    /// It may be called in divergent control flow.
     sub_group_function,
     async_copy,
     wait_for_copies,
@@ -41,8 +41,8 @@ Builtin builtin_kind(const clang::CallExpr& call);
 
 enum class Scope { work_group, sub_group };
 
-/// Whether every work-item of the scope must make the call, or none.
-bool needs_whole(Scope scope, Builtin kind);
+/// Whether the call must be convergent: made by every work-item of the scope, or by none.
+bool must_converge(Scope scope, Builtin kind);
 bool is_id(Builtin kind);
 bool is_atomic(Builtin kind);
 

@@ -19,7 +19,7 @@ struct Test {
     bool is_unsigned;
 };
 
-/// How often a test passes before it first fails; nothing if it never does.
+/// The trip count of a loop with this exit test; nothing if the test never fails.
 std::optional<std::int64_t> passes(const Test& test, std::int64_t first, std::int64_t step) {
     const std::int64_t distance = (test.bound - first) * (step > 0 ? 1 : -1);
     if (test.kind == BO_NE)
@@ -37,7 +37,7 @@ public:
 
     void add_counters() {
         const auto test = loop_.condition != nullptr ? read_test() : std::nullopt;
-        const auto count = test && find_steps() ? count_rounds(*test) : std::nullopt;
+        const auto count = test && find_steps() ? trip_count(*test) : std::nullopt;
         if (!count || *count == 0)
             return;
         body_.counted_loops.insert(loop_.statement);
@@ -86,7 +86,7 @@ private:
                               binary->getLHS());
     }
 
-    /// False for a loop that may end early, or be entered in the middle.
+    /// False for a loop with another exit or entry.
     bool find_steps() {
         bool may_skip = false;
         for (std::size_t at = loop_.begin; at < loop_.end; ++at) {
@@ -120,7 +120,7 @@ private:
         return nullptr;
     }
 
-    /// Without its count.
+    /// Without its trip count.
     std::optional<Counter> counter_of(const VarDecl* variable) const {
         const Expr* update = steps_.lookup(variable);
         const auto step = update != nullptr ? constant_step(*update, ast_) : std::nullopt;
@@ -131,7 +131,7 @@ private:
         return first ? std::optional(Counter{loop_.statement, *first, *step}) : std::nullopt;
     }
 
-    std::optional<std::int64_t> count_rounds(const Test& test) const {
+    std::optional<std::int64_t> trip_count(const Test& test) const {
         const auto counter = counter_of(test.variable);
         if (!counter)
             return std::nullopt;
@@ -146,7 +146,7 @@ private:
     const Timeline::Loop& loop_;
     const ASTContext& ast_;
     Body& body_;
-    /// For each variable that the loop changes, the one change that every round makes; else null.
+    /// For each variable that the loop defines, its one unconditional update; else null.
     llvm::MapVector<const VarDecl*, const Expr*> steps_;
 };
 

@@ -1,12 +1,12 @@
 #pragma once
 
-// Finds the loops that certainly run a known number of rounds, and the variables that count them.
+// Finds the counted loops, whose trip count is a constant, and their induction variables.
 
 #include "backends/clang/flow/body.hpp"
 
 namespace clport::flow {
 
-/// What happens in a function, in the order of evaluation.
+/// A function's uses, definitions and jumps, in the order of evaluation.
 struct Timeline {
     struct Event {
         enum class Kind { reference, declaration, change, leave, skip, label };

@@ -30,7 +30,7 @@ Functions::Functions(Lint& lint) : lint_(lint) {
             }
             const Builtin kind = builtin_kind(*call);
             for (const Scope scope : {Scope::work_group, Scope::sub_group}) {
-                if (needs_whole(scope, kind))
+                if (must_converge(scope, kind))
                     scopes_.insert(scope);
             }
         }
@@ -83,8 +83,8 @@ void Functions::add_effects(const CallExpr& call, Effects& effects) {
         more = this->effects(*called->getBody());
     } else {
         const Builtin kind = builtin_kind(call);
-        more.group_call = needs_whole(Scope::work_group, kind) ? &call : nullptr;
-        more.sub_group_call = needs_whole(Scope::sub_group, kind) ? &call : nullptr;
+        more.group_call = must_converge(Scope::work_group, kind) ? &call : nullptr;
+        more.sub_group_call = must_converge(Scope::sub_group, kind) ? &call : nullptr;
         more.has_opaque_call = builtin_name(call).empty() || stand_in_called(call) >= StandIn::call;
         more.uses_atomics = is_atomic(kind);
         more.asks_id = is_id(kind);
@@ -114,7 +114,7 @@ void Functions::add_effects(const CallExpr& call, Effects& effects) {
 }
 
 const Effects& Functions::effects(const Stmt& statement) {
-    // A recursive call finds the entry as it is so far.
+    // A recursive call finds the summary as it is so far.
     const auto [entry, is_new] = effects_.try_emplace(&statement);
     Effects& found = entry->second;
     if (!is_new)

@@ -1,6 +1,6 @@
 #pragma once
 
-// The functions of a program: which matter, who calls them, what they do, and their control-flow graphs.
+// The call graph of a program, and each function's effect summary and control-flow graph.
 
 #include "backends/clang/flow/guards.hpp"
 #include "backends/clang/rule.hpp"
@@ -14,9 +14,9 @@
 
 namespace clport::flow {
 
-/// What a statement may do, in the functions that it calls too.
+/// A statement's effect summary, which includes its callees'.
 struct Effects {
-    /// The first barrier, or other call that the whole group must make.
+    /// The first call that must be convergent in a work-group, such as a barrier.
     const clang::CallExpr* group_call = nullptr;
     /// The same for a sub-group.
     const clang::CallExpr* sub_group_call = nullptr;
@@ -25,7 +25,7 @@ struct Effects {
     bool uses_local_memory = false;
     bool uses_atomics = false;
     bool asks_id = false;
-    /// What it does depends on the size of a sub-group.
+    /// Its behaviour depends on the sub-group size.
     bool uses_sub_groups = false;
     /// It asks for the id or the number of sub-groups, and so expects several.
     bool counts_sub_groups = false;
@@ -38,7 +38,7 @@ struct Effects {
     /// Nodes of the syntax tree.
     std::size_t size = 0;
 
-    const clang::CallExpr* call_of_whole(Scope scope) const {
+    const clang::CallExpr* convergent_call(Scope scope) const {
         return scope == Scope::work_group ? group_call : sub_group_call;
     }
 };
@@ -50,7 +50,7 @@ struct CallSite {
 
 using GroupShape = std::array<std::int64_t, 3>;
 
-/// Shared by the rules of one parse. A function here is always its definition. Everything is worked out on first use.
+/// Shared by the rules of one parse. A function here is always its definition. Everything is computed on first use.
 class Functions {
 public:
     explicit Functions(Lint& lint);
@@ -70,16 +70,15 @@ public:
 
     const Body& body(const clang::FunctionDecl& function);
     const Guards& guards(const clang::FunctionDecl& function);
-    /// Whether any live function makes a call that needs the whole scope. Much cheaper than `effects`.
-    bool has_call_of_whole(Scope scope) const { return scopes_.contains(scope); }
+    /// Whether any live function makes a call that must be convergent in the scope. Much cheaper than `effects`.
+    bool has_convergent_call(Scope scope) const { return scopes_.contains(scope); }
     const Effects& effects(const clang::Stmt& statement);
 
     /// Its graph has every expression as an element, operands first.
     clang::AnalysisDeclContext& analysis(const clang::FunctionDecl& function);
-    /// Null where Clang cannot build one, and where it has so many blocks and variables that a pass would take seconds.
-    /// It then gives up.
+    /// Null, after `gave_up`, where Clang cannot build one or a data-flow pass over it would take seconds.
     clang::CFG* graph(const clang::FunctionDecl& function);
-    /// False for code that constant conditions rule out or may do, and in a function that has no graph.
+    /// False for code that is or may be dead by a constant condition, and in a function that has no graph.
     bool is_reachable(const clang::FunctionDecl& function, const clang::Stmt& statement);
 
 private:
@@ -108,7 +107,7 @@ private:
 /// The kernel's reqd_work_group_size.
 std::optional<GroupShape> required_shape(const clang::FunctionDecl& kernel);
 
-/// The blocks that follow `block`, without those that a constant condition rules out.
+/// Without the edges that a constant condition makes infeasible.
 llvm::SmallVector<const clang::CFGBlock*, 2> successors(const clang::CFGBlock& block);
 
 /// The statements and expressions of a block, in the order of their evaluation.

@@ -9,7 +9,7 @@ const char any_id = 0;
 
 namespace {
 
-/// Whether that is news.
+/// Whether the sets grew.
 bool add(const void* what, bool filters, Tested& tested) {
     const bool is_new = tested.all.insert(what).second;
     return (filters && tested.filtered.insert(what).second) || is_new;
@@ -54,7 +54,7 @@ Guards::Escape Guards::visit(const Stmt* statement) {
         return visit_under(*logic, logic->getLHS(), {logic->getRHS()});
     if (const auto* cases = dyn_cast<SwitchStmt>(statement))
         return visit_under(*cases, cases->getCond(), {cases->getBody()});
-    // A loop's condition is visited again under itself, since later rounds of it run only if the earlier ones passed.
+    // A loop's condition guards its own later evaluations, so it is visited again under itself.
     if (const auto* loop = dyn_cast<WhileStmt>(statement))
         return visit_under(*loop, loop->getCond(), {loop->getCond(), loop->getBody()});
     if (const auto* loop = dyn_cast<DoStmt>(statement))
@@ -91,8 +91,8 @@ void Guards::note_sources(const Stmt& statement) {
     }
 }
 
-/// Integers in a buffer may be flags or indices that the host has made to keep an access inside. The order of floats
-/// is no such promise.
+/// Integers in a buffer may be flags or indices that the host has chosen to keep an access in bounds. A comparison of
+/// floats in a buffer is taken to allow either outcome.
 void Guards::mark_condition(const Guard& guard, Tested& tested) const {
     const auto* test = dyn_cast<BinaryOperator>(guard.condition->IgnoreParenImpCasts());
     if (test == nullptr || !test->isRelationalOp()) {
@@ -112,7 +112,7 @@ void Guards::mark_sources(const VarDecl& variable, bool filters, Tested& tested)
         llvm::append_range(sources, sources_.lookup(nullptr));
     for (const Stmt* source : sources) {
         mark(*source, filters, tested);
-        // An initialiser gives the same value however often it runs. An assignment also tells that it ran.
+        // An assignment makes the variable control dependent on its guards. An initialiser does not.
         for (const Guard* guard = source != variable.getInit() ? innermost_.lookup(source) : nullptr; guard != nullptr;
              guard = guard->outer) {
             if (add(guard->statement, filters, tested) && guard->condition != nullptr)

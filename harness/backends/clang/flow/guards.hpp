@@ -1,6 +1,7 @@
 #pragma once
 
-// The conditions under which each statement runs, and what they depend on. Rules ask only on the way to a finding.
+// The conditions on which each statement is control dependent, and their backward slices. Rules ask only on the way to
+// a finding.
 
 #include "backends/clang/flow/body.hpp"
 
@@ -11,11 +12,11 @@ namespace clport::flow {
 /// Stands for the ids of the work-item in `Tested`.
 extern const char any_id;
 
-/// What the conditions before a statement depend on, so that it may run for only some of their values.
+/// The backward slice of a statement's guards. The statement may run for only some values of what is in it.
 struct Tested {
     /// Variables, counted loops and `any_id`.
     llvm::DenseSet<const void*> all;
-    /// The part whose conditions may pass only every n-th value.
+    /// Those whose guards may pass only every n-th value, as `i % 2` and `i == 3` do.
     llvm::DenseSet<const void*> filtered;
     /// Whether a condition other than a loop's depends on a parameter.
     bool branches_on_parameter = false;
@@ -30,10 +31,9 @@ public:
     Guards(const clang::FunctionDecl& function, const Body& body);
 
     Tested tested_at(const clang::Stmt& statement) const;
-    /// Whether it is under a condition on variables that only ever hold a constant, which Clang's graph takes both
-    /// ways.
+    /// Whether a guard is constant after constant propagation, although Clang's graph keeps both of its edges.
     bool has_fixed_condition(const clang::Stmt& statement) const;
-    /// Whether every condition and loop that `first` is under also holds `second`.
+    /// Whether every guard of `first` is also one of `second`.
     bool encloses(const clang::Stmt& first, const clang::Stmt& second) const;
 
 private:
@@ -43,7 +43,7 @@ private:
         const clang::Expr* condition;
         const Guard* outer;
     };
-    /// How far a jump leads out of a statement. What follows runs only if the conditions before the jump allow it.
+    /// How far a jump leads out of a statement. The code that it skips is control dependent on the jump's guards.
     enum class Escape { none, by_break, by_continue, by_return };
 
     Escape visit(const clang::Stmt* statement);
@@ -59,8 +59,7 @@ private:
     std::deque<Guard> guards_;
     const Guard* current_ = nullptr;
     llvm::DenseMap<const clang::Stmt*, const Guard*> innermost_;
-    /// The expressions that may give each variable, or a part of it, a value. Writes through pointers are under null
-    /// too.
+    /// The definitions of each variable or of a part of it. Stores through pointers are also under null.
     llvm::DenseMap<const clang::VarDecl*, std::vector<const clang::Stmt*>> sources_;
 };
 

@@ -8,17 +8,19 @@ namespace {
 using namespace clang;
 using namespace flow;
 
-std::string_view verb(const Touch& touch) {
-    return touch.kind == Touch::Kind::read ? "reads" : touch.kind == Touch::Kind::write ? "writes" : "updates";
+std::string_view verb(const LocalAccess& access) {
+    return access.kind == LocalAccess::Kind::read    ? "reads"
+           : access.kind == LocalAccess::Kind::write ? "writes"
+                                                     : "updates";
 }
 
-std::string who(const Touch& touch, const GroupShape& shape) {
-    if (touch.item == Touch::copier)
+std::string who(const LocalAccess& access, const GroupShape& shape) {
+    if (access.item == LocalAccess::copier)
         return "the copy";
-    const std::int64_t x = touch.item % shape[0];
-    const std::int64_t y = touch.item / shape[0] % shape[1];
+    const std::int64_t x = access.item % shape[0];
+    const std::int64_t y = access.item / shape[0] % shape[1];
     if (shape[2] > 1)
-        return fmt::format("work-item ({}, {}, {})", x, y, touch.item / shape[0] / shape[1]);
+        return fmt::format("work-item ({}, {}, {})", x, y, access.item / shape[0] / shape[1]);
     return shape[1] > 1 ? fmt::format("work-item ({}, {})", x, y) : fmt::format("work-item {}", x);
 }
 
@@ -41,13 +43,13 @@ std::string element_name(const Race& race, const ASTContext& ast) {
 std::string hint_for(const Race& race) {
     if (race.earlier.site == race.later.site && race.earlier.kind == race.later.kind)
         return "give each work-item an element of its own, or use an atomic function";
-    if (race.earlier.item == Touch::copier)
+    if (race.earlier.item == LocalAccess::copier)
         return "call wait_group_events before this";
     if (race.earlier.site == race.later.site)
         return "use an atomic function, or let one work-item do it between barriers";
     if (race.weak_barrier != nullptr && builtin_kind(*race.weak_barrier) != Builtin::wait_for_copies)
         return "put barrier(CLK_LOCAL_MEM_FENCE) in the place of the call between them";
-    return race.earlier.kind == Touch::Kind::read
+    return race.earlier.kind == LocalAccess::Kind::read
                ? "put barrier(CLK_LOCAL_MEM_FENCE) between the read and this write, where all work-items reach it"
                : "put barrier(CLK_LOCAL_MEM_FENCE) before this, where all work-items reach it";
 }

@@ -32,20 +32,20 @@ void report_argument(Lint& lint, const CallExpr& call, const Expr& argument) {
 Finding& report_call(Lint& lint, const Divergence& divergence, const CallExpr& call, Scope scope) {
     auto& functions = lint.shared<Functions>();
     const FunctionDecl* callee = functions.callee(call);
-    const CallExpr& inner = callee != nullptr ? *functions.effects(*callee->getBody()).call_of_whole(scope) : call;
+    const CallExpr& inner = callee != nullptr ? *functions.effects(*callee->getBody()).convergent_call(scope) : call;
     const bool repeats = is_loop(*divergence.branch);
     const std::string_view group = scope == Scope::work_group ? "group" : "sub-group";
     const std::string who = repeats ? fmt::format("work-items of one {} differ in how often they reach", group)
                                     : fmt::format("only some work-items of a {} reach", group);
     Finding& finding =
-        report_at(lint, call, *divergence.differing,
+        report_at(lint, call, *divergence.varying,
                   fmt::format("{} this {}{}; a GPU may hang, and a CPU device crash or give wrong results", who,
                               callee != nullptr ? fmt::format("call of '{}', and so its ", name_of(*callee)) : "",
                               builtin_name(inner)));
     finding.hint = repeats
                        ? "give the loop the same bounds for the whole group, and test the work-item's index inside it"
                        : "let every work-item come here, and put only the work under the condition";
-    lint.note(finding, divergence.differing->getBeginLoc(), "this condition differs between work-items");
+    lint.note(finding, divergence.varying->getBeginLoc(), "this condition differs between work-items");
     if (callee != nullptr)
         lint.note(finding, inner.getBeginLoc(), fmt::format("{} is called here", builtin_name(inner)));
     return finding;
@@ -64,13 +64,13 @@ void check_kernel(Lint& lint, const FunctionDecl& kernel) {
     auto& functions = lint.shared<Functions>();
     llvm::DenseSet<const Expr*> reported;
     for (const Scope scope : {Scope::work_group, Scope::sub_group}) {
-        if (!functions.has_call_of_whole(scope))
+        if (!functions.has_convergent_call(scope))
             continue;
         const Uniformity uniformity(functions, kernel, scope);
-        for (const auto& [differing, divergence] : uniformity.divergences()) {
+        for (const auto& [varying, divergence] : uniformity.divergences()) {
             if (divergence.branch == nullptr)
-                report_argument(lint, *divergence.calls.front(), *differing);
-            else if (reported.insert(differing).second)
+                report_argument(lint, *divergence.calls.front(), *varying);
+            else if (reported.insert(varying).second)
                 report_branch(lint, divergence, scope);
         }
     }

@@ -125,7 +125,7 @@ bool check_extent(Lint& lint, const FunctionDecl& function, const Access& access
         return functions.body(chain.empty() ? function : *chain.back().caller).tests_parameter;
     }
     const auto guarded =
-        Addresses(functions, function, chain, Several::roomiest).at(*access.place).of_access(*access.place);
+        Addresses(functions, function, chain, Ambiguity::largest).at(*access.place).of_access(*access.place);
     const auto start = guarded ? outlier(guarded->first.offset, extent - size) : std::nullopt;
     if (!start || may_keep_to_arguments(functions, function, *access.place, chain) ||
         !is_reachable(functions, function, *access.place, chain))

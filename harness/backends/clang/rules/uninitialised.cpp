@@ -81,7 +81,7 @@ private:
 void check_branches(Lint& lint, const FunctionDecl& function, llvm::DenseSet<const VarDecl*>& reported) {
     auto& functions = lint.shared<Functions>();
     const auto is_single = [](const VarDecl* variable) { return !variable->getType()->isAggregateType(); };
-    if (llvm::none_of(functions.body(function).bare_variables, is_single))
+    if (llvm::none_of(functions.body(function).unset_variables, is_single))
         return;
     AnalysisDeclContext& analysis = functions.analysis(function);
     UnsetBranches handler(lint, function, reported);

@@ -8,7 +8,7 @@ using namespace clang;
 
 namespace {
 
-/// What some pointers may be copies of, through choices and variables, as when two buffers swap places.
+/// The values that some pointers may be copies of, through ?: and variables, as when two buffers swap places.
 std::vector<const Expr*> origins_of(llvm::ArrayRef<const Expr*> pointers, const Body& body) {
     std::vector<const Expr*> origins;
     llvm::SetVector<const Expr*> found(pointers.begin(), pointers.end());
@@ -43,8 +43,9 @@ Bytes Address::bytes(std::int64_t size) const {
     return range ? byte_range(range->first, range->second - range->first + size) : within;
 }
 
-Addresses::Addresses(Functions& functions, const FunctionDecl& function, CallChain chain, Several several)
-    : functions_(functions), function_(function), body_(functions.body(function)), chain_(chain), several_(several) {}
+Addresses::Addresses(Functions& functions, const FunctionDecl& function, CallChain chain, Ambiguity ambiguity)
+    : functions_(functions), function_(function), body_(functions.body(function)), chain_(chain),
+      ambiguity_(ambiguity) {}
 
 Addresses Addresses::at(const Stmt& statement) const {
     Addresses guarded = *this;
@@ -67,7 +68,7 @@ auto Addresses::follow(Question question) -> std::optional<decltype(question())>
 
 template <class Question>
 auto Addresses::ask_caller(const ParmVarDecl& parameter, Question question) {
-    const Addresses anywhere(functions_, *chain_.front().caller, chain_.drop_front(), several_);
+    const Addresses anywhere(functions_, *chain_.front().caller, chain_.drop_front(), ambiguity_);
     Addresses caller = statement_ != nullptr ? anywhere.at(*chain_.front().call) : anywhere;
     auto answer = (caller.*question)(*chain_.front().call->getArg(parameter.getFunctionScopeIndex()));
     met_parameter_ |= caller.met_parameter_;
@@ -152,7 +153,7 @@ std::optional<Address> Addresses::of_parameter(const ParmVarDecl& parameter) {
 }
 
 std::optional<Address> Addresses::of_several(llvm::ArrayRef<const Expr*> pointers) {
-    if (several_ == Several::nothing)
+    if (ambiguity_ == Ambiguity::unknown)
         return std::nullopt;
     const ASTContext& ast = functions_.ast();
     const auto size = [&](const Address& address) { return size_of(address.storage.variable->getType(), ast); };
@@ -160,16 +161,16 @@ std::optional<Address> Addresses::of_several(llvm::ArrayRef<const Expr*> pointer
         return std::tuple(address.offset.constant(), ast.getDeclAlign(address.storage.variable), address.cast,
                           ast.getBaseElementType(address.declared).getCanonicalType());
     };
-    std::optional<Address> roomiest;
+    std::optional<Address> largest;
     for (const Expr* origin : origins_of(pointers, body_)) {
         const auto address = follow([&] { return of_pointer(*origin); }).value_or(std::nullopt);
         if (!address || address->storage.is_pointee || !address->offset.constant() || size(*address) == 0 ||
-            (roomiest && traits(*address) != traits(*roomiest)))
+            (largest && traits(*address) != traits(*largest)))
             return std::nullopt;
-        if (!roomiest || size(*address) > size(*roomiest))
-            roomiest = address;
+        if (!largest || size(*address) > size(*largest))
+            largest = address;
     }
-    return roomiest;
+    return largest;
 }
 
 std::optional<Address> Addresses::of_pointer_variable(const VarDecl& variable) {
@@ -182,7 +183,7 @@ std::optional<Address> Addresses::of_pointer_variable(const VarDecl& variable) {
     const llvm::ArrayRef<const Expr*> pointers = values;
     const auto of_values = [&] { return pointers.size() == 1 ? of_pointer(*pointers.front()) : of_several(pointers); };
     auto address = parameter != nullptr ? of_parameter(*parameter) : follow(of_values).value_or(std::nullopt);
-    if (address && pointers.size() == 1 && !is_set_on_the_way(variable, *pointers.front()))
+    if (address && pointers.size() == 1 && !sees_each_value(variable, *pointers.front()))
         address->offset = address->offset.without_bounds(true);
     if (!address)
         return address;
@@ -234,7 +235,7 @@ Linear Addresses::guarded(const Linear& value, const void* source) const {
     return value.constant() ? Linear::unknown() : value.without_bounds(tested_->filtered.contains(source));
 }
 
-bool Addresses::is_set_on_the_way(const VarDecl& variable, const Expr& value) const {
+bool Addresses::sees_each_value(const VarDecl& variable, const Expr& value) const {
     return statement_ == nullptr || &value == variable.getInit() ||
            functions_.guards(function_).encloses(value, *statement_);
 }
@@ -247,7 +248,7 @@ Linear Addresses::of_variable(const DeclRefExpr& reference, const VarDecl& varia
     }
     if (const Expr* value = body_.only_value(variable)) {
         const Linear found = follow([&] { return of_integer(*value); }).value_or(Linear::unknown());
-        return guarded(is_set_on_the_way(variable, *value) ? found : found.without_bounds(true), &variable);
+        return guarded(sees_each_value(variable, *value) ? found : found.without_bounds(true), &variable);
     }
     if (!body_.keeps_argument(variable)) {
         const auto constant =

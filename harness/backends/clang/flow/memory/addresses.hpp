@@ -1,6 +1,6 @@
 #pragma once
 
-// Follows a pointer or an lvalue back to the object that it lies in, through variables, casts and calls.
+// Resolves a pointer or an lvalue to a base object and an affine offset, through variables, casts and calls.
 
 #include "backends/clang/flow/functions.hpp"
 #include "backends/clang/flow/memory/linear.hpp"
@@ -9,7 +9,7 @@
 
 namespace clport::flow {
 
-/// A variable, or what a pointer parameter points to.
+/// A base object: a variable, or what a pointer parameter points to.
 struct Storage {
     const clang::VarDecl* variable = nullptr;
     bool is_pointee = false;
@@ -37,24 +37,24 @@ struct Address {
     Bytes bytes(std::int64_t size) const;
 };
 
-/// The calls that led to a function, innermost first.
+/// A calling context: the call sites that led to a function, innermost first.
 using CallChain = llvm::ArrayRef<CallSite>;
 
-/// What a pointer with several values points to.
-enum class Several {
-    nothing,
-    /// The largest of the variables, where they differ in nothing but size. A fault there is one in all.
-    roomiest,
+/// How a pointer with several possible targets is resolved.
+enum class Ambiguity {
+    unknown,
+    /// To the largest, where they differ in nothing but size. An access outside that is outside all.
+    largest,
 };
 
-/// Answers for one function when it is called through `chain`. A parameter that the chain does not explain is a
-/// Storage of its own. Conditions are ignored, so an offset may have values that never occur, until `at` is asked.
+/// Resolves in one function, in the calling context `chain`. A parameter that the context does not bind is a base
+/// object of its own. It is path-insensitive, so an offset may have values that never occur; see `at`.
 class Addresses {
 public:
     Addresses(Functions& functions, const clang::FunctionDecl& function, CallChain chain = {},
-              Several several = Several::nothing);
+              Ambiguity ambiguity = Ambiguity::unknown);
 
-    /// The same for one statement, without the values that the conditions before it and before the calls may rule out.
+    /// The same at one statement, without the values that its guards and those of the call sites may rule out.
     Addresses at(const clang::Stmt& statement) const;
 
     std::optional<Address> of_lvalue(const clang::Expr& lvalue);
@@ -64,7 +64,7 @@ public:
     std::optional<std::pair<Address, std::int64_t>> of_access(const clang::Expr& place);
     Linear of_integer(const clang::Expr& integer);
 
-    /// Whether an answer so far has involved a parameter of the outermost function.
+    /// Whether a result so far has depended on a parameter that a longer context would bind.
     bool met_parameter() const { return met_parameter_; }
 
 private:
@@ -77,8 +77,8 @@ private:
     Linear of_operator(const clang::BinaryOperator& binary);
     Linear of_id(const clang::CallExpr& call);
     Linear guarded(const Linear& value, const void* source) const;
-    /// Whether the statement sees every value of a variable's one assignment, and not just the last that was made.
-    bool is_set_on_the_way(const clang::VarDecl& variable, const clang::Expr& value) const;
+    /// Whether the statement is under every guard of the variable's one definition, and so sees each of its values.
+    bool sees_each_value(const clang::VarDecl& variable, const clang::Expr& value) const;
     template <class Question>
     auto ask_caller(const clang::ParmVarDecl& parameter, Question question);
     template <class Question>
@@ -88,11 +88,11 @@ private:
     const clang::FunctionDecl& function_;
     const Body& body_;
     CallChain chain_;
-    Several several_;
+    Ambiguity ambiguity_;
     /// Null unless set by `at`.
     const clang::Stmt* statement_ = nullptr;
     std::shared_ptr<const Tested> tested_;
-    /// Bounds the definitions that one question follows, which may form a circle.
+    /// Bounds the definitions that one query follows, which may form a cycle.
     int depth_ = 0;
     int followed_ = 0;
     bool met_parameter_ = false;

@@ -18,7 +18,7 @@ constexpr int fewest_chains = 24;
 
 void extend(Functions& functions, const FunctionDecl& function, llvm::function_ref<bool(Addresses&, CallChain)> judge,
             llvm::SmallVectorImpl<CallSite>& chain, int& left) {
-    Addresses addresses(functions, function, chain, Several::roomiest);
+    Addresses addresses(functions, function, chain, Ambiguity::largest);
     if (judge(addresses, chain) || !addresses.met_parameter())
         return;
     for (const CallSite& site : functions.callers(chain.empty() ? function : *chain.back().caller)) {

@@ -1,13 +1,13 @@
 #pragma once
 
-// Judging a helper function once for each way in which it is called.
+// Context sensitivity: checks a helper function once for each calling context.
 
 #include "backends/clang/flow/memory/addresses.hpp"
 
 namespace clport::flow {
 
-/// Calls `judge` with no chain and, while it returns false and has met a parameter, with ever longer chains of calls
-/// to `function`. Bounded in depth and number.
+/// Calls `judge` with the empty context and, while it returns false and depends on a parameter, with ever longer ones.
+/// It gives up at a limit of depth and number.
 void for_each_chain(Functions& functions, const clang::FunctionDecl& function,
                     llvm::function_ref<bool(Addresses&, CallChain)> judge);
 
@@ -20,7 +20,7 @@ void for_each_distinct_access(Functions& functions, const clang::FunctionDecl& f
 bool is_reachable(Functions& functions, const clang::FunctionDecl& function, const clang::Stmt& statement,
                   CallChain chain);
 
-/// Whether the way to `statement` depends on a parameter that the chain gives a value, such as a length.
+/// Whether a guard of `statement` depends on a parameter that the context binds, such as a length.
 bool may_keep_to_arguments(Functions& functions, const clang::FunctionDecl& function, const clang::Stmt& statement,
                            CallChain chain);
 

@@ -31,12 +31,12 @@ using Events = std::map<unsigned, std::vector<Event>>;
 struct Outcome {
     const Event* first_read = nullptr;
     bool may_write = false;
-    /// No branch comes before the first read.
+    /// The first read is in the entry block.
     bool is_unconditional = false;
 };
 
-/// Carries the bytes that may have been written along the graph. A path ends at a read that finds none, so that
-/// `sum += x` in a loop does not vouch for its own next round.
+/// A forward analysis of the bytes that may have been written. A path ends at a read that finds none, so that `sum +=
+/// x` in a loop does not count as the definition for its own next iteration.
 class Propagation {
 public:
     Propagation(const CFG& graph, const Events& events)
@@ -117,7 +117,7 @@ bool starts_by_writing(const FunctionDecl& function, const ParmVarDecl& pointer)
 
 } // namespace
 
-/// Finds the events of some storages in one function. A pointer that goes out of sight counts as a write.
+/// Finds the reads and writes of some base objects in one function. A pointer that escapes counts as a write.
 class FirstReads::Search {
 public:
     Search(FirstReads& owner, const FunctionDecl& function, const std::vector<Storage>& storages)
@@ -198,17 +198,17 @@ private:
             add(found->first.storage, {kind, found->first.bytes(found->second), &place});
     }
 
-    void lose(const Stmt* pointer) {
+    void escape(const Stmt* pointer) {
         const auto* expression = dyn_cast_or_null<Expr>(pointer);
         if (const auto address = expression != nullptr ? addresses_.of_pointer(*expression) : std::nullopt)
             add(address->storage, {Event::Kind::write});
     }
 
-    /// A pointer stays in sight in a variable whose uses lead back to it.
+    /// A pointer does not escape into a variable whose uses resolve to it.
     void assign(const VarDecl* variable, const Expr* value) {
         if (value != nullptr && value->getType()->isPointerType() &&
             (variable == nullptr || !addresses_.of_pointer_variable(*variable)))
-            lose(value);
+            escape(value);
     }
 
     void read_components(const Expr& value) {
@@ -254,7 +254,7 @@ private:
         else if (use.first_read != nullptr)
             add(address->storage,
                 {Event::Kind::read, ~Bytes(), &call, use.first_read != &call ? use.first_read : nullptr});
-        // What it writes after it has read may be a part that was not written before.
+        // After the read, the callee may write bytes that were unset before.
         if (use.first_read != nullptr)
             add(address->storage, {Event::Kind::write});
     }
@@ -295,13 +295,13 @@ private:
             for (const Expr* output : assembly->outputs())
                 access(*output, Event::Kind::write);
             for (const Expr* input : assembly->inputs())
-                lose(input);
+                escape(input);
         } else if (conversion != nullptr && conversion->getCastKind() == CK_ToVoid) {
-            // This only quiets a compiler.
+            // A cast to void only silences a warning.
             forget_read(*conversion->getSubExpr()->IgnoreParenImpCasts());
         } else if (expression == nullptr || !(expression->isLValue() || addresses_.of_pointer(*expression))) {
             for (const Stmt* child : statement.children())
-                lose(child);
+                escape(child);
         }
     }
 
@@ -326,13 +326,13 @@ bool FirstReads::is_small(const FunctionDecl& function) {
 
 FirstReads::Use FirstReads::use_of(const FunctionDecl& function, unsigned parameter) {
     const ParmVarDecl* declaration = function.getParamDecl(parameter);
-    // A recursive call finds the default, which blames nobody.
+    // A recursive call finds the default summary, which gives no finding.
     const auto [entry, is_new] = uses_.try_emplace(declaration);
     if (is_new && (is_small(function) || !starts_by_writing(function, *declaration)) &&
         Addresses(functions_, function).of_pointer_variable(*declaration)) {
         Search search(*this, function, {{declaration, true}});
         const Outcome outcome = search.outcome({declaration, true});
-        // A test of another parameter may be what keeps this caller from the read.
+        // A guard on another parameter may make the read infeasible for this caller.
         const bool is_certain =
             outcome.first_read != nullptr &&
             (outcome.is_unconditional ||
@@ -353,7 +353,7 @@ bool FirstReads::reads_value(const FunctionDecl& function, unsigned parameter) {
 
 std::vector<FirstRead> FirstReads::of(const FunctionDecl& function) {
     std::vector<Storage> storages;
-    for (const VarDecl* variable : functions_.body(function).bare_variables) {
+    for (const VarDecl* variable : functions_.body(function).unset_variables) {
         const bool is_event = functions_.ast().getBaseElementType(variable->getType())->isOpenCLSpecificType();
         if (!variable->isStaticLocal() && !variable->hasExternalStorage() && !is_event &&
             size_of(variable->getType(), functions_.ast()) > 0)

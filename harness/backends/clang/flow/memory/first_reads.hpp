@@ -1,6 +1,6 @@
 #pragma once
 
-// Reads of a variable that no write can have come before.
+// Finds the reads of a variable that no definition reaches.
 
 #include "backends/clang/flow/memory/addresses.hpp"
 
@@ -23,7 +23,7 @@ public:
     /// For each variable without an initialiser, the first read in the source that finds nothing written on any path.
     std::vector<FirstRead> of(const clang::FunctionDecl& function);
 
-    /// What a function does with the memory behind one of its parameters.
+    /// A function's summary for the memory behind one of its parameters.
     struct Use {
         /// A read that comes before any write; null if there is none.
         const clang::Expr* first_read = nullptr;

@@ -88,7 +88,7 @@ std::optional<std::pair<std::int64_t, std::int64_t>> Linear::certain_range() con
 }
 
 bool Linear::misses_multiple_of(std::int64_t divisor) const {
-    // Terms of which nothing is known could make up for any remainder that is a multiple of their factor.
+    // An unknown term can supply any multiple of its coefficient.
     for (const Term& term : terms_)
         divisor = term.counts_up ? divisor : std::gcd(divisor, term.factor);
     return common_factor() % divisor != 0;

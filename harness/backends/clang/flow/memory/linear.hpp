@@ -8,11 +8,11 @@
 
 namespace clport::flow {
 
-/// An index or an offset, as a constant plus multiples of values that are not constant.
+/// An affine index or offset: a constant plus multiples of ids, induction variables and unknown values.
 class Linear {
 public:
     struct Term {
-        /// Terms of one source have one value. Null is a value of its own.
+        /// Identifies the variable. Null is a fresh unknown, equal to no other.
         const void* source = nullptr;
         std::int64_t factor = 1;
         /// It certainly takes the values 0 and 1, as an id does.
@@ -32,7 +32,7 @@ public:
     Linear operator*(const Linear& other) const;
     Linear operator*(std::int64_t factor) const;
 
-    /// The same sum, where only some of the terms' values may occur.
+    /// The same form under a guard, where only some of the terms' values may occur.
     Linear without_bounds(bool may_skip_values) const;
 
     std::optional<std::int64_t> constant() const;
@@ -49,7 +49,7 @@ public:
     bool has_unknown_term() const;
 
 private:
-    /// A number that divides every value.
+    /// The greatest common divisor of the constant and the coefficients.
     std::int64_t common_factor() const;
 
     std::int64_t constant_ = 0;

@@ -42,7 +42,7 @@ std::optional<Value> compute(std::string_view name, const std::vector<Value>& ar
 
 } // namespace
 
-std::optional<Value> Trial::ask_sub_group(const CallExpr& call) const {
+std::optional<Value> Tracer::ask_sub_group(const CallExpr& call) const {
     const std::int64_t size = std::min(launch_.sub_group_size, launch_.size());
     const auto position = [&](BinaryOperatorKind kind) {
         return combined(kind, *ask_position("get_local_linear_id", {}), exact(size));
@@ -62,7 +62,7 @@ std::optional<Value> Trial::ask_sub_group(const CallExpr& call) const {
 }
 
 /// The group is the first and only one.
-std::optional<Value> Trial::ask_position(std::string_view name, const std::vector<Value>& arguments) const {
+std::optional<Value> Tracer::ask_position(std::string_view name, const std::vector<Value>& arguments) const {
     if (name == "get_local_linear_id" || name == "get_global_linear_id")
         return Value{.knowledge = Knowledge::exact,
                      .number = Lanes::of(count_, [](std::size_t item) { return std::int64_t(item); })};
@@ -83,8 +83,8 @@ std::optional<Value> Trial::ask_position(std::string_view name, const std::vecto
     return std::nullopt;
 }
 
-Value Trial::transfer_vector(const CallExpr& call, const VectorTransfer& transfer,
-                             const std::vector<Value>& arguments) {
+Value Tracer::transfer_vector(const CallExpr& call, const VectorTransfer& transfer,
+                              const std::vector<Value>& arguments) {
     const QualType pointee = call.getArg(transfer.pointer_argument)->getType()->getPointeeType();
     const std::int64_t element = size_of(pointee, ast_);
     const Value address =
@@ -97,26 +97,26 @@ Value Trial::transfer_vector(const CallExpr& call, const VectorTransfer& transfe
     return {};
 }
 
-void Trial::copy_async(const CallExpr& call, const std::vector<Value>& arguments) {
+void Tracer::copy_async(const CallExpr& call, const std::vector<Value>& arguments) {
     const bool is_to_local = arguments[0].memory == Memory::local;
     const Value& address = arguments[is_to_local ? 0 : 1];
     const Value size =
         combined(BO_Mul, arguments[2], exact(size_of(call.getArg(0)->getType()->getPointeeType(), ast_)));
     if (address.memory != Memory::local || !address.is_exact() || !size.is_exact() || size.number[0] < 0 ||
         size.number[0] > INT32_MAX) {
-        memory_.blur(nullptr);
+        memory_.note_unknown_write(nullptr);
         return;
     }
     spend(static_cast<std::size_t>(size.number[0]) / 32);
-    memory_.touch(*address.object, address.number[0], size.number[0],
-                  {.site = &call,
-                   .kind = is_to_local ? Touch::Kind::write : Touch::Kind::read,
-                   .is_sure = state_.sure.any(),
-                   .item = Touch::copier,
-                   .guesses = address.guesses | size.guesses});
+    memory_.access(*address.object, address.number[0], size.number[0],
+                   {.site = &call,
+                    .kind = is_to_local ? LocalAccess::Kind::write : LocalAccess::Kind::read,
+                    .is_certain = state_.certain.any(),
+                    .item = LocalAccess::copier,
+                    .guesses = address.guesses | size.guesses});
 }
 
-void Trial::synchronise(const CallExpr& call, const std::vector<Value>& arguments) {
+void Tracer::synchronise(const CallExpr& call, const std::vector<Value>& arguments) {
     constexpr std::int64_t local_fence = 1;
     const Builtin kind = builtin_kind(call);
     const bool lacks_fence = (kind == Builtin::barrier || kind == Builtin::sub_group_barrier) && !arguments.empty() &&
@@ -128,15 +128,15 @@ void Trial::synchronise(const CallExpr& call, const std::vector<Value>& argument
         memory_.sub_group_barrier();
     if (lacks_fence || kind == Builtin::fence || kind == Builtin::wait_for_copies || kind == Builtin::sub_group_barrier)
         memory_.weak_barrier(call);
-    else if (needs_whole(Scope::work_group, kind))
+    else if (must_converge(Scope::work_group, kind))
         barrier();
 }
 
-/// A work-item that reads an atomic with a fence or an order may learn that the others have finished.
-void Trial::run_atomic(const CallExpr& call, const std::vector<Value>& arguments) {
+/// An atomic read with a fence or a memory order may synchronise with the other work-items.
+void Tracer::run_atomic(const CallExpr& call, const std::vector<Value>& arguments) {
     const QualType type = call.getArg(0)->getType()->getPointeeType();
     if (arguments[0].memory == Memory::local)
-        touch(arguments[0], size_of(type, ast_), {.site = &call, .kind = Touch::Kind::atomic}, {});
+        access(arguments[0], size_of(type, ast_), {.site = &call, .kind = LocalAccess::Kind::atomic}, {});
     const bool is_relaxed = !type->isAtomicType() || llvm::any_of(call.arguments(), [](const Expr* each) {
         return named_by(*each) != nullptr && name_of(*named_by(*each)) == "memory_order_relaxed";
     });
@@ -144,15 +144,15 @@ void Trial::run_atomic(const CallExpr& call, const std::vector<Value>& arguments
         memory_.barrier();
 }
 
-/// A function without a body may wait for anything.
-void Trial::call_opaque() {
+/// A function without a body may hold a barrier.
+void Tracer::call_opaque() {
     if (memory_.has_accesses())
         memory_.observations().note_gap("it calls a function whose body is not known, which was taken for a barrier");
     memory_.finish_copies();
     memory_.barrier();
 }
 
-Value Trial::call_builtin(const CallExpr& call, const std::vector<Value>& arguments) {
+Value Tracer::call_builtin(const CallExpr& call, const std::vector<Value>& arguments) {
     const std::string_view name = builtin_name(call);
     const Builtin kind = builtin_kind(call);
     if (auto position =
@@ -184,18 +184,18 @@ Value Trial::call_builtin(const CallExpr& call, const std::vector<Value>& argume
             clobber(argument);
         result = inexact_from(result, argument);
     }
-    // These give several work-items one value, whatever each passes.
+    // Their result may be uniform, whatever the arguments are.
     if (kind == Builtin::group_function || kind == Builtin::sub_group_collective ||
         kind == Builtin::sub_group_function || stand_in != StandIn::none)
         return {};
     return is_atomic(kind) || name.empty() ? unknown_from(result) : result;
 }
 
-Value Trial::call_function(const FunctionDecl& callee, const std::vector<Value>& arguments) {
+Value Tracer::call_function(const FunctionDecl& callee, const std::vector<Value>& arguments) {
     if (contains(calls_, &callee))
         give_up("it is recursive");
-    const Items sure_before = state_.sure;
-    const std::size_t waiting_before = waiting_.size();
+    const Items certain_before = state_.certain;
+    const std::size_t parked_before = parked_.size();
     const bool was_for_atomic = reads_for_atomic_;
     // A loop around atomic_cmpxchg starts with a plain read.
     reads_for_atomic_ |= llvm::any_of(functions_.body(callee).calls, [](const CallExpr* call) {
@@ -208,15 +208,15 @@ Value Trial::call_function(const FunctionDecl& callee, const std::vector<Value>&
     execute(callee.getBody());
     calls_.pop_back();
     arrive(&callee);
-    // Somebody still waits at a label inside a branch or a loop.
-    if (waiting_.size() != waiting_before)
+    // Some work-items are still parked at a label inside a branch or a loop.
+    if (parked_.size() != parked_before)
         give_up("a goto leads into a branch or a loop");
     reads_for_atomic_ = was_for_atomic;
-    regain_certainty(sure_before);
+    regain_certainty(certain_before);
     return variable(callee);
 }
 
-Value Trial::evaluate_call(const CallExpr& call) {
+Value Tracer::evaluate_call(const CallExpr& call) {
     constexpr std::size_t largest_helper = 400;
     std::vector<Value> arguments;
     for (const Expr* argument : call.arguments())

@@ -32,7 +32,7 @@ Value splat(const Value& value, QualType type, const ASTContext& ast) {
 
 } // namespace
 
-Value Trial::evaluate_name(const DeclRefExpr& reference) {
+Value Tracer::evaluate_name(const DeclRefExpr& reference) {
     const auto* named = dyn_cast<VarDecl>(reference.getDecl());
     if (named == nullptr) {
         const auto constant = constant_integer(reference, ast_);
@@ -43,7 +43,7 @@ Value Trial::evaluate_name(const DeclRefExpr& reference) {
     return start_of(named->hasLocalStorage() ? Memory::private_variable : Memory::table, *named);
 }
 
-Value Trial::evaluate_cast(const CastExpr& cast) {
+Value Tracer::evaluate_cast(const CastExpr& cast) {
     const Expr& operand = *cast.getSubExpr()->IgnoreParens();
     Value value = evaluate(operand);
     switch (cast.getCastKind()) {
@@ -76,7 +76,7 @@ Value Trial::evaluate_cast(const CastExpr& cast) {
     }
 }
 
-Value Trial::vector_arithmetic(BinaryOperatorKind kind, const Value& left, const Value& right, QualType type) {
+Value Tracer::vector_arithmetic(BinaryOperatorKind kind, const Value& left, const Value& right, QualType type) {
     const VectorType& vector = *as_ids(type);
     const QualType element = vector.getElementType();
     const std::int64_t size = size_of(element, ast_);
@@ -89,8 +89,8 @@ Value Trial::vector_arithmetic(BinaryOperatorKind kind, const Value& left, const
     return whole;
 }
 
-Value Trial::arithmetic(BinaryOperatorKind kind, const Value& left, QualType left_type, const Value& right,
-                        QualType right_type) {
+Value Tracer::arithmetic(BinaryOperatorKind kind, const Value& left, QualType left_type, const Value& right,
+                         QualType right_type) {
     if (left_type->isPointerType() && right_type->isPointerType()) {
         const Value bytes =
             without_object(left.object == right.object ? combined(kind, left, right) : unknown_from(left, right));
@@ -109,7 +109,7 @@ Value Trial::arithmetic(BinaryOperatorKind kind, const Value& left, QualType lef
     return converted(combined(kind, left, right, left_type->isSignedIntegerOrEnumerationType()), left_type, ast_);
 }
 
-Value Trial::update(const Expr& change, const Expr& target) {
+Value Tracer::update(const Expr& change, const Expr& target) {
     const auto* binary = dyn_cast<BinaryOperator>(&change);
     Value value = binary != nullptr ? evaluate(*binary->getRHS()) : exact(1);
     const Value address = evaluate(target);
@@ -131,7 +131,7 @@ Value Trial::update(const Expr& change, const Expr& target) {
     return unary != nullptr && unary->isPostfix() ? before : value;
 }
 
-Value Trial::evaluate_unary(const UnaryOperator& unary) {
+Value Tracer::evaluate_unary(const UnaryOperator& unary) {
     Value operand = evaluate(*unary.getSubExpr());
     const QualType type = unary.getSubExpr()->getType();
     switch (unary.getOpcode()) {
@@ -146,9 +146,9 @@ Value Trial::evaluate_unary(const UnaryOperator& unary) {
     }
 }
 
-/// A missing side stands for the condition's own truth, which makes && and || choices too.
-Value Trial::choose(const Expr& condition, const Expr* if_true, const Expr* if_false) {
-    const Items sure_before = state_.sure;
+/// A missing arm is the constant 1 or 0, so that && and || are evaluated as ?: is.
+Value Tracer::choose(const Expr& condition, const Expr* if_true, const Expr* if_false) {
+    const Items certain_before = state_.certain;
     const Value test = evaluate(condition);
     State others = split(test, &condition);
     const Value unset{.knowledge = Knowledge::unset};
@@ -158,11 +158,11 @@ Value Trial::choose(const Expr& condition, const Expr* if_true, const Expr* if_f
     Value result = joined(first, others.active, second, state_.active, count_);
     result.guesses |= test.guesses;
     join(std::move(others));
-    regain_certainty(sure_before);
+    regain_certainty(certain_before);
     return result;
 }
 
-Value Trial::evaluate_binary(const BinaryOperator& binary) {
+Value Tracer::evaluate_binary(const BinaryOperator& binary) {
     const Expr& left = *binary.getLHS();
     const Expr& right = *binary.getRHS();
     if (binary.isLogicalOp() && binary.getType()->isScalarType()) {
@@ -175,8 +175,8 @@ Value Trial::evaluate_binary(const BinaryOperator& binary) {
     return binary.isCommaOp() ? second : arithmetic(binary.getOpcode(), first, left.getType(), second, right.getType());
 }
 
-/// A member or a component: of an lvalue an address, and of a value a value.
-Value Trial::evaluate_part(const Expr& part, const Expr& whole, const Value& offset) {
+/// A member or a component: an address if the whole is an lvalue, else a value.
+Value Tracer::evaluate_part(const Expr& part, const Expr& whole, const Value& offset) {
     const Value value = evaluate(whole);
     if (whole.getType()->isPointerType() || whole.isLValue()) {
         // The same component may be named twice, as in .xx, and such a part is no lvalue.
@@ -187,7 +187,7 @@ Value Trial::evaluate_part(const Expr& part, const Expr& whole, const Value& off
                : unknown_from(value);
 }
 
-Value Trial::evaluate_list(const InitListExpr& list) {
+Value Tracer::evaluate_list(const InitListExpr& list) {
     if (list.getType()->isScalarType())
         return list.getNumInits() == 1 ? evaluate(*list.getInit(0)) : Value();
     Value whole;
@@ -196,7 +196,7 @@ Value Trial::evaluate_list(const InitListExpr& list) {
     return whole;
 }
 
-Value Trial::evaluate_others(const Expr& expression) {
+Value Tracer::evaluate_others(const Expr& expression) {
     if (const auto* list = dyn_cast<InitListExpr>(&expression))
         return evaluate_list(*list);
     if (const auto* literal = dyn_cast<CompoundLiteralExpr>(&expression))
@@ -215,7 +215,7 @@ Value Trial::evaluate_others(const Expr& expression) {
     return constant ? exact(*constant) : Value();
 }
 
-Value Trial::evaluate(const Expr& expression) {
+Value Tracer::evaluate(const Expr& expression) {
     spend(1);
     const Expr* bare = expression.IgnoreParens();
     if (const auto* conversion = dyn_cast<CastExpr>(bare))

@@ -10,7 +10,7 @@ using namespace clang;
 
 namespace {
 
-using Kind = Touch::Kind;
+using Kind = LocalAccess::Kind;
 
 constexpr std::int64_t largest_local_memory = 1 << 16;
 
@@ -24,24 +24,27 @@ std::int64_t grain_of(QualType type, const ASTContext& ast) {
     return std::max<std::int64_t>(grain, 1);
 }
 
-bool conflicts(const Touch& earlier, const Touch& later) {
-    // Two conditions on data may exclude each other, and two indices from data may never meet.
-    if (earlier.item == later.item || !(earlier.is_sure || later.is_sure) || (earlier.is_sample && later.is_sample))
+bool conflicts(const LocalAccess& earlier, const LocalAccess& later) {
+    // Two data-dependent conditions may be mutually exclusive, and two data-dependent indices may never be equal.
+    if (earlier.item == later.item || !(earlier.is_certain || later.is_certain) ||
+        (earlier.is_sample && later.is_sample))
         return false;
     if (earlier.kind != later.kind)
         return true;
-    return later.kind == Kind::write && earlier.identity != later.identity && earlier.item != Touch::copier;
+    return later.kind == Kind::write && earlier.identity != later.identity && earlier.item != LocalAccess::copier;
 }
 
-bool is_same_sort(const Touch& left, const Touch& right) {
-    return left.kind == right.kind && left.is_sure == right.is_sure && left.is_sample == right.is_sample;
+bool is_same_class(const LocalAccess& left, const LocalAccess& right) {
+    return left.kind == right.kind && left.is_certain == right.is_certain && left.is_sample == right.is_sample;
 }
 
-/// Several work-items wrote one value, as all rows of a group may load one table. Each may then read its own copy.
-bool is_written_by_many(llvm::ArrayRef<Touch> touches) {
-    const auto is_write = [](const Touch& touch) { return touch.kind == Kind::write && !touch.is_sample; };
-    const auto* first = llvm::find_if(touches, is_write);
-    return llvm::any_of(touches, [&](const Touch& other) { return is_write(other) && other.item != first->item; });
+/// Several work-items wrote one value, as when all rows of a group load one table. Each then reads what it wrote
+/// itself.
+bool is_written_by_many(llvm::ArrayRef<LocalAccess> accesses) {
+    const auto is_write = [](const LocalAccess& access) { return access.kind == Kind::write && !access.is_sample; };
+    const auto* first = llvm::find_if(accesses, is_write);
+    return llvm::any_of(accesses,
+                        [&](const LocalAccess& other) { return is_write(other) && other.item != first->item; });
 }
 
 } // namespace
@@ -59,13 +62,14 @@ LocalMemory::Object& LocalMemory::object_of(const VarDecl& variable) {
     return entry->second;
 }
 
-void LocalMemory::add_race(const VarDecl& object, std::int64_t offset, const Touch& earlier, const Touch& later) {
+void LocalMemory::add_race(const VarDecl& object, std::int64_t offset, const LocalAccess& earlier,
+                           const LocalAccess& later) {
     constexpr std::size_t most_races = 32;
     std::vector<Race>& races = observations_.races;
     const auto is_known = [&](const Race& race) {
         return race.later.site == later.site && race.earlier.site == earlier.site;
     };
-    // Made-up values of two arguments need not go together.
+    // The guessed values of two arguments may not be a valid combination.
     if (std::popcount((earlier.guesses | later.guesses) & ~guessed_group) > 1 || llvm::any_of(races, is_known))
         return;
     if (races.size() == most_races) {
@@ -76,68 +80,68 @@ void LocalMemory::add_race(const VarDecl& object, std::int64_t offset, const Tou
     races.push_back({&object, offset, earlier, later, weak, interval_});
 }
 
-bool LocalMemory::are_ordered_in_sub_group(const Touch& earlier, const Touch& later) const {
-    return earlier.sub_group_barriers < sub_group_barriers_ && earlier.item != Touch::copier &&
+bool LocalMemory::are_ordered_in_sub_group(const LocalAccess& earlier, const LocalAccess& later) const {
+    return earlier.sub_group_barriers < sub_group_barriers_ && earlier.item != LocalAccess::copier &&
            earlier.item / sub_group_size_ == later.item / sub_group_size_;
 }
 
-void LocalMemory::touch_cell(const VarDecl& variable, Object& object, std::int64_t cell, const Touch& touch) {
-    auto& touches = object.cells[cell];
-    const auto has_own_copy = [&] { return touch.kind == Kind::read && is_written_by_many(touches); };
+void LocalMemory::access_cell(const VarDecl& variable, Object& object, std::int64_t cell, const LocalAccess& access) {
+    auto& accesses = object.cells[cell];
+    const auto has_own_copy = [&] { return access.kind == Kind::read && is_written_by_many(accesses); };
     int alike = 0;
-    for (const Touch& earlier : touches) {
-        if (conflicts(earlier, touch) && !(earlier.kind == Kind::write && has_own_copy()) &&
-            !are_ordered_in_sub_group(earlier, touch))
-            add_race(variable, cell * object.grain, earlier, touch);
-        observations_.has_collision |= touch.kind == Kind::write && earlier.kind == Kind::write &&
-                                       earlier.item != touch.item && !earlier.is_sample && !touch.is_sample;
-        if (is_same_sort(earlier, touch))
-            alike += earlier.item == touch.item ? 2 : 1;
+    for (const LocalAccess& earlier : accesses) {
+        if (conflicts(earlier, access) && !(earlier.kind == Kind::write && has_own_copy()) &&
+            !are_ordered_in_sub_group(earlier, access))
+            add_race(variable, cell * object.grain, earlier, access);
+        observations_.has_collision |= access.kind == Kind::write && earlier.kind == Kind::write &&
+                                       earlier.item != access.item && !earlier.is_sample && !access.is_sample;
+        if (is_same_class(earlier, access))
+            alike += earlier.item == access.item ? 2 : 1;
     }
     if (alike < 2) {
-        touches.push_back(touch);
-        touches.back().weak_barriers = weak_barriers_.size();
-        touches.back().sub_group_barriers = sub_group_barriers_;
+        accesses.push_back(access);
+        accesses.back().weak_barriers = weak_barriers_.size();
+        accesses.back().sub_group_barriers = sub_group_barriers_;
     }
-    if (touch.kind != Kind::read)
+    if (access.kind != Kind::read)
         object.written.insert(cell);
 }
 
-void LocalMemory::touch(const VarDecl& variable, std::int64_t offset, std::int64_t size, const Touch& touch) {
+void LocalMemory::access(const VarDecl& variable, std::int64_t offset, std::int64_t size, const LocalAccess& access) {
     Object& object = object_of(variable);
-    observations_.guesses |= touch.guesses;
-    has_copies_ |= touch.item == Touch::copier;
+    observations_.guesses |= access.guesses;
+    has_copies_ |= access.item == LocalAccess::copier;
     if (offset < 0 || offset > object.size - size) {
-        observations_.leaves_array |= touch.is_sure && !touch.is_sample;
+        observations_.leaves_array |= access.is_certain && !access.is_sample;
         return;
     }
     const bool is_whole = size <= largest_local_memory && offset % object.grain == 0 && size % object.grain == 0;
-    object.is_blurred |= touch.kind != Kind::read && (touch.is_sample || !is_whole);
+    object.has_unknown_write |= access.kind != Kind::read && (access.is_sample || !is_whole);
     for (std::int64_t at = offset; is_whole && at < offset + size; at += object.grain)
-        touch_cell(variable, object, at / object.grain, touch);
+        access_cell(variable, object, at / object.grain, access);
 }
 
-void LocalMemory::blur(const VarDecl* object) {
-    (object != nullptr ? object_of(*object).is_blurred : is_blurred_) = true;
+void LocalMemory::note_unknown_write(const VarDecl* object) {
+    (object != nullptr ? object_of(*object).has_unknown_write : has_unknown_write_) = true;
 }
 
-void LocalMemory::count_without_atomic(const VarDecl& object, std::int64_t offset, Touch first, int second_item) {
+void LocalMemory::count_without_atomic(const VarDecl& object, std::int64_t offset, LocalAccess first, int second_item) {
     first.weak_barriers = weak_barriers_.size();
-    Touch second = first;
+    LocalAccess second = first;
     second.item = second_item;
     add_race(object, offset, first, second);
 }
 
 void LocalMemory::barrier() {
-    const auto is_plain_read = [](const Touch& touch) {
-        return touch.kind == Kind::read && touch.is_sure && !touch.is_sample;
+    const auto is_plain_read = [](const LocalAccess& access) {
+        return access.kind == Kind::read && access.is_certain && !access.is_sample;
     };
     for (auto& [variable, object] : objects_) {
-        for (auto& [cell, touches] : object.cells) {
-            observations_.reads_unwritten |= !is_blurred_ && !object.is_blurred && !object.written.contains(cell) &&
-                                             llvm::any_of(touches, is_plain_read);
+        for (auto& [cell, accesses] : object.cells) {
+            observations_.reads_unwritten |= !has_unknown_write_ && !object.has_unknown_write &&
+                                             !object.written.contains(cell) && llvm::any_of(accesses, is_plain_read);
             if (has_copies_)
-                llvm::erase_if(touches, [](const Touch& touch) { return touch.item != Touch::copier; });
+                llvm::erase_if(accesses, [](const LocalAccess& access) { return access.item != LocalAccess::copier; });
         }
         if (!has_copies_)
             object.cells.clear();
@@ -153,8 +157,8 @@ void LocalMemory::finish_copies() {
     if (!std::exchange(has_copies_, false))
         return;
     for (auto& [variable, object] : objects_) {
-        for (auto& [cell, touches] : object.cells)
-            llvm::erase_if(touches, [](const Touch& touch) { return touch.item == Touch::copier; });
+        for (auto& [cell, accesses] : object.cells)
+            llvm::erase_if(accesses, [](const LocalAccess& access) { return access.item == LocalAccess::copier; });
     }
 }
 

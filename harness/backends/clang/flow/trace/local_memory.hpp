@@ -1,6 +1,7 @@
 #pragma once
 
-// Remembers who touched each element of local memory since the last barrier, and so finds races.
+// Shadow memory: the accesses to each element of local memory in the current barrier interval, and the races among
+// them.
 
 #include "backends/clang/flow/functions.hpp"
 #include "backends/clang/flow/trace/value.hpp"
@@ -9,19 +10,19 @@
 
 namespace clport::flow {
 
-struct Touch {
+struct LocalAccess {
     enum class Kind : std::uint8_t { read, write, atomic };
 
     const clang::Expr* site = nullptr;
     Kind kind = Kind::read;
-    /// False under a condition that depends on data.
-    bool is_sure = true;
-    /// The address comes from data.
+    /// False under a data-dependent condition.
+    bool is_certain = true;
+    /// The address is data-dependent.
     bool is_sample = false;
     /// The work-item, or `copier`.
     int item = 0;
     Guesses guesses = 0;
-    /// Of the value that is written.
+    /// The value number of what is written.
     std::int64_t identity = 0;
     /// How many fences and barriers without the local fence came before.
     std::size_t weak_barriers = 0;
@@ -34,26 +35,26 @@ struct Touch {
 struct Race {
     const clang::VarDecl* object;
     std::int64_t offset;
-    Touch earlier;
-    Touch later;
+    LocalAccess earlier;
+    LocalAccess later;
     /// A call between the two that is often taken for a barrier, such as a fence; else null.
     const clang::CallExpr* weak_barrier;
-    /// Races with one number lie between the same barriers.
+    /// The number of the barrier interval.
     std::size_t interval;
 };
 
-/// What a trial saw, including the signs that its work-group is not one that the kernel was written for.
+/// What a trace saw, including the signs that the kernel was not written for its work-group size.
 struct Observations {
     std::vector<Race> races;
     bool leaves_array = false;
     bool reads_unwritten = false;
     /// Two work-items wrote one element, as they do in a group that is wider than a tile.
     bool has_collision = false;
-    /// The trial of a large group ended at a race with a collision, since the rest could change no verdict.
-    bool is_given_up = false;
+    /// The trace of a large group ended at a race with a collision, since the rest could change no verdict.
+    bool has_ended_early = false;
     /// A test of the group's size left out code for larger groups.
     bool skips_for_size = false;
-    /// All that addresses rested on, and the tests that decided how much was touched between two barriers.
+    /// The guessed inputs on which addresses depended, or the branches around accesses within a barrier interval.
     Guesses guesses = 0;
     /// Why the trace left out code that the group would run, to complete "... because"; empty if it did not.
     std::string gap;
@@ -69,13 +70,13 @@ public:
     LocalMemory(const clang::ASTContext& ast, std::int64_t sub_group_size)
         : ast_(ast), sub_group_size_(sub_group_size) {}
 
-    void touch(const clang::VarDecl& object, std::int64_t offset, std::int64_t size, const Touch& touch);
+    void access(const clang::VarDecl& object, std::int64_t offset, std::int64_t size, const LocalAccess& access);
     /// Notes a write to an unknown place in `object`, or in any object if that is null.
-    void blur(const clang::VarDecl* object);
-    /// Notes that two work-items add to one element if their data says so.
-    void count_without_atomic(const clang::VarDecl& object, std::int64_t offset, Touch first, int second_item);
+    void note_unknown_write(const clang::VarDecl* object);
+    /// Records the race of two work-items that increment one element under a data-dependent condition or index.
+    void count_without_atomic(const clang::VarDecl& object, std::int64_t offset, LocalAccess first, int second_item);
 
-    /// Orders the work-items, but not the copies that they have started.
+    /// Starts a barrier interval. Asynchronous copies stay pending.
     void barrier();
     void sub_group_barrier() { ++sub_group_barriers_; }
     void finish_copies();
@@ -91,16 +92,17 @@ private:
         /// The size of its smallest scalar, which is that of a cell.
         std::int64_t grain = 1;
         std::int64_t size = 0;
-        bool is_blurred = false;
+        bool has_unknown_write = false;
         std::unordered_set<std::int64_t> written;
-        /// Since the last barrier: of each sort of touch, the first by two different work-items.
-        std::unordered_map<std::int64_t, llvm::SmallVector<Touch, 2>> cells;
+        /// In this barrier interval: for each class of access, the first by two different work-items.
+        std::unordered_map<std::int64_t, llvm::SmallVector<LocalAccess, 2>> cells;
     };
 
-    bool are_ordered_in_sub_group(const Touch& earlier, const Touch& later) const;
+    bool are_ordered_in_sub_group(const LocalAccess& earlier, const LocalAccess& later) const;
     Object& object_of(const clang::VarDecl& variable);
-    void touch_cell(const clang::VarDecl& variable, Object& object, std::int64_t cell, const Touch& touch);
-    void add_race(const clang::VarDecl& object, std::int64_t offset, const Touch& earlier, const Touch& later);
+    void access_cell(const clang::VarDecl& variable, Object& object, std::int64_t cell, const LocalAccess& access);
+    void add_race(const clang::VarDecl& object, std::int64_t offset, const LocalAccess& earlier,
+                  const LocalAccess& later);
 
     const clang::ASTContext& ast_;
     std::int64_t sub_group_size_;
@@ -109,7 +111,7 @@ private:
     std::size_t interval_ = 0;
     std::size_t sub_group_barriers_ = 0;
     bool has_copies_ = false;
-    bool is_blurred_ = false;
+    bool has_unknown_write_ = false;
     Observations observations_;
 };
 

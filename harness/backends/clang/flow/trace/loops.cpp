@@ -51,14 +51,14 @@ bool branches_on(const Stmt& body, const std::vector<const VarDecl*>& variables)
 
 } // namespace
 
-struct Trial::Changes {
+struct Tracer::Changes {
     /// The private variables that a loop may write, once for each place that may.
     std::vector<const VarDecl*> variables;
     /// Depends on all that it reads.
     Value inputs;
 };
 
-Trial::Changes Trial::changes_in(const Stmt& loop) {
+Tracer::Changes Tracer::changes_in(const Stmt& loop) {
     llvm::DenseSet<const Expr*> only_read;
     Changes changes;
     for_each_node(loop, [&](const Stmt& node) {
@@ -69,8 +69,8 @@ Trial::Changes Trial::changes_in(const Stmt& loop) {
         if (named == nullptr || !named->hasLocalStorage())
             return;
         const Value value = variable(*named);
-        if (changes.inputs.token.is_uniform())
-            changes.inputs.token = value.identity();
+        if (changes.inputs.value_number.is_uniform())
+            changes.inputs.value_number = value.identity();
         if (value.memory == Memory::private_variable)
             changes.variables.push_back(value.object);
         if (!only_read.contains(reference))
@@ -79,7 +79,8 @@ Trial::Changes Trial::changes_in(const Stmt& loop) {
     return changes;
 }
 
-std::vector<Trial::Induction> Trial::find_inductions(const Loop& loop, const Changes& changes, const State& previous) {
+std::vector<Tracer::Induction> Tracer::find_inductions(const Loop& loop, const Changes& changes,
+                                                       const State& previous) {
     std::vector<const Expr*> updates;
     add_unconditional(loop.step, updates);
     if (!holds_any<ContinueStmt>(*loop.body))
@@ -104,7 +105,7 @@ std::vector<Trial::Induction> Trial::find_inductions(const Loop& loop, const Cha
     return inductions;
 }
 
-bool Trial::goes_on_after(const Loop& loop, const std::vector<Induction>& inductions, std::int64_t count) {
+bool Tracer::goes_on_after(const Loop& loop, const std::vector<Induction>& inductions, std::int64_t count) {
     const auto holds_for_all = [&](const Value& truth) {
         return truth.is_exact() && llvm::all_of(llvm::seq<std::size_t>(0, count_), [&](std::size_t item) {
                    return !state_.active[item] || truth.number[item] != 0;
@@ -122,7 +123,7 @@ bool Trial::goes_on_after(const Loop& loop, const std::vector<Induction>& induct
     return holds_for_all(evaluate(*loop.condition));
 }
 
-void Trial::fast_forward(const Loop& loop, const State& previous, std::int64_t affordable) {
+void Tracer::fast_forward(const Loop& loop, const State& previous, std::int64_t affordable) {
     constexpr std::int64_t most_skipped = std::int64_t{1} << 32;
     const auto* test =
         loop.condition != nullptr ? dyn_cast<BinaryOperator>(loop.condition->IgnoreParenImpCasts()) : nullptr;
@@ -156,12 +157,12 @@ void Trial::fast_forward(const Loop& loop, const State& previous, std::int64_t a
     }
     goes_on_after(loop, inductions, count);
     assume_barriers(loop.body);
-    memory_.blur(nullptr);
+    memory_.note_unknown_write(nullptr);
     if (loses_index || branches_on(*loop.body, stepped))
         memory_.observations().note_gap("it skipped the middle of a long loop, whose iterations differ");
 }
 
-void Trial::forget_changes(const State& before) {
+void Tracer::forget_changes(const State& before) {
     for (std::size_t slot = 0; slot < std::min(before.variables.size(), state_.variables.size()); ++slot) {
         auto& own = state_.variables[slot];
         if (own != nullptr && own != before.variables[slot])
@@ -169,7 +170,7 @@ void Trial::forget_changes(const State& before) {
     }
 }
 
-Guesses Trial::test_loop(const Loop& loop, bool is_first) {
+Guesses Tracer::test_loop(const Loop& loop, bool is_first) {
     if (loop.condition == nullptr || state_.active.none())
         return 0;
     const Value condition = evaluate(*loop.condition);
@@ -183,9 +184,9 @@ Guesses Trial::test_loop(const Loop& loop, bool is_first) {
     return condition.guesses;
 }
 
-/// A loop that only computes takes most of a kernel's time and shows nothing, unless it is small enough to be working
-/// out an index. What it may change becomes unknown.
-bool Trial::skip_loop(const Stmt& loop) {
+/// A loop with no local access or barrier takes most of a kernel's time and shows no race. Unless it is small enough to
+/// be computing an index, it is skipped, and what it may write becomes unknown.
+bool Tracer::skip_loop(const Stmt& loop) {
     constexpr std::size_t largest_for_index = 32;
     const Effects& effects = functions_.effects(loop);
     if (effects.uses_local_memory || effects.group_call != nullptr || effects.may_jump ||
@@ -199,47 +200,47 @@ bool Trial::skip_loop(const Stmt& loop) {
     return true;
 }
 
-bool Trial::may_have_left(const Loop& loop) {
-    const auto left = waiting_.find(&loop.statement);
-    return left != waiting_.end() && state_.active.any() && (state_.active & ~left->second.active).none();
+bool Tracer::may_have_left(const Loop& loop) {
+    const auto left = parked_.find(&loop.statement);
+    return left != parked_.end() && state_.active.any() && (state_.active & ~left->second.active).none();
 }
 
-void Trial::run_rounds(const Loop& loop) {
+void Tracer::run_iterations(const Loop& loop) {
     const Effects& effects = functions_.effects(loop.statement);
     const std::size_t writes_before = writes_;
-    int exact_rounds =
+    int exact_iterations =
         effects.uses_local_memory || effects.group_call != nullptr ? most_iterations : most_private_iterations;
     State previous;
     const std::int64_t budget_before = budget_;
     // What follows a long loop must get its share of the budget.
     std::optional<int> skips_at;
-    for (int round = 0, doubtful_rounds = 0; state_.active.any(); ++round) {
-        if (round == skips_at) {
-            const std::int64_t cost = std::max<std::int64_t>((budget_before - budget_) / round, 1);
-            fast_forward(loop, previous, std::min<std::int64_t>(budget_ / 2 / cost, most_iterations - 2 - round));
-        } else if (!skips_at && exact_rounds == most_iterations &&
-                   (budget_ < budget_before / 4 * 3 || round == most_iterations - 8)) {
+    for (int iteration = 0, doubtful_iterations = 0; state_.active.any(); ++iteration) {
+        if (iteration == skips_at) {
+            const std::int64_t cost = std::max<std::int64_t>((budget_before - budget_) / iteration, 1);
+            fast_forward(loop, previous, std::min<std::int64_t>(budget_ / 2 / cost, most_iterations - 2 - iteration));
+        } else if (!skips_at && exact_iterations == most_iterations &&
+                   (budget_ < budget_before / 4 * 3 || iteration == most_iterations - 8)) {
             previous = state_;
-            skips_at = round + 1;
+            skips_at = iteration + 1;
         }
-        if (round == most_iterations)
+        if (iteration == most_iterations)
             memory_.observations().note_gap("it followed a loop for only 600 iterations");
-        if (round == exact_rounds - 1)
+        if (iteration == exact_iterations - 1)
             previous = state_;
-        else if (round == exact_rounds)
+        else if (iteration == exact_iterations)
             forget_changes(previous);
-        const Guesses guesses = round > 0 || !isa<DoStmt>(loop.statement) ? test_loop(loop, round == 0) : 0;
-        // A made-up bound may be more than the kernel allows, and further rounds that only read add little.
-        if (round == small_argument && guesses != 0 && effects.group_call == nullptr) {
+        const Guesses guesses = iteration > 0 || !isa<DoStmt>(loop.statement) ? test_loop(loop, iteration == 0) : 0;
+        // A guessed bound may be more than the kernel allows, and further iterations that only read add little.
+        if (iteration == small_argument && guesses != 0 && effects.group_call == nullptr) {
             loop_guesses_ |= guesses;
-            exact_rounds = writes_ == writes_before ? 2 * small_argument : exact_rounds;
+            exact_iterations = writes_ == writes_before ? 2 * small_argument : exact_iterations;
         }
-        // Two rounds of a loop that may already have ended show all that more would.
-        if ((may_have_left(loop) && ++doubtful_rounds > 2) || round > exact_rounds + 2) {
+        // Once the trip count is unknown, two more iterations show every loop-carried race.
+        if ((may_have_left(loop) && ++doubtful_iterations > 2) || iteration > exact_iterations + 2) {
             state_ = {};
             assume_barriers(loop.body);
             if (writes_ != writes_before)
-                memory_.blur(nullptr);
+                memory_.note_unknown_write(nullptr);
         }
         execute(loop.body);
         arrive(loop.body);
@@ -247,19 +248,19 @@ void Trial::run_rounds(const Loop& loop) {
     }
 }
 
-void Trial::execute_loop(const Loop& loop) {
+void Tracer::execute_loop(const Loop& loop) {
     if (skip_loop(loop.statement))
         return;
-    const Items sure_before = state_.sure;
+    const Items certain_before = state_.certain;
     const auto outer = std::tuple(break_target_, continue_target_, loop_guesses_);
     break_target_ = &loop.statement;
     continue_target_ = loop.body;
-    run_rounds(loop);
+    run_iterations(loop);
     std::tie(break_target_, continue_target_, loop_guesses_) = outer;
     arrive(&loop.statement);
-    // What follows a wait for an atomic may be under a lock.
+    // What follows a spin on an atomic may be under a lock.
     if (loop.condition == nullptr || !functions_.effects(*loop.condition).uses_atomics)
-        regain_certainty(sure_before);
+        regain_certainty(certain_before);
 }
 
 } // namespace clport::flow

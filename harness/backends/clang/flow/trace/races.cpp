@@ -8,10 +8,10 @@ using namespace clang;
 
 namespace {
 
-constexpr std::int64_t steps_per_trial = 40'000;
+constexpr std::int64_t steps_per_trace = 40'000;
 constexpr std::int64_t steps_per_kernel = 300'000;
 
-/// For one, two and three dimensions. The first is cheap to try, and clears most kernels at once.
+/// For one, two and three dimensions. The first is cheap to trace, and shows most kernels to be free of races.
 const std::array<std::vector<GroupShape>, 3> usual_shapes{{
     {{64}, {256}, {128}, {512}, {1024}, {32}, {16}, {8}, {4}},
     {{8, 8},
@@ -35,7 +35,7 @@ const std::array<std::vector<GroupShape>, 3> usual_shapes{{
 /// A group often has the shape of one of its local arrays.
 std::vector<GroupShape> array_shapes(Functions& functions, const FunctionDecl& kernel, std::size_t dimensions) {
     std::vector<GroupShape> shapes;
-    for (const VarDecl* variable : functions.body(kernel).bare_variables) {
+    for (const VarDecl* variable : functions.body(kernel).unset_variables) {
         std::vector<std::int64_t> extents;
         const ConstantArrayType* array =
             is_local(variable->getType()) ? functions.ast().getAsConstantArrayType(variable->getType()) : nullptr;
@@ -82,7 +82,7 @@ struct Result {
     Launch launch;
     Observations seen;
 
-    bool fits() const { return !seen.leaves_array && !seen.reads_unwritten && !seen.is_given_up; }
+    bool fits() const { return !seen.leaves_array && !seen.reads_unwritten && !seen.has_ended_early; }
     bool is_clean() const { return seen.races.empty(); }
     bool is_convincing() const {
         const auto is_guessed = [](const Race& race) { return (race.earlier.guesses | race.later.guesses) != 0; };
@@ -131,21 +131,21 @@ public:
     }
 
 private:
-    /// Small groups are the most likely to clear a kernel, so large ones must not use up their time.
+    /// Small groups are the most likely to be free of races, so large ones must not use up their budget.
     std::int64_t& budget_for(const Launch& launch) { return launch.size() > wavefront ? large_budget_ : small_budget_; }
 
     bool is_cleared_by(const Launch& launch) {
-        Trial trial(functions_, launch, steps_per_trial);
-        const Result& result = results_.emplace_back(Result{launch, trial.run(kernel_)});
+        Tracer tracer(functions_, launch, steps_per_trace);
+        const Result& result = results_.emplace_back(Result{launch, tracer.run(kernel_)});
         budget_for(launch) -=
-            (steps_per_trial - trial.budget_left()) * std::max<std::int64_t>(launch.size() / wavefront, 1);
+            (steps_per_trace - tracer.budget_left()) * std::max<std::int64_t>(launch.size() / wavefront, 1);
         const bool is_small = launch.size() < wavefront || launch.size() <= largest_in_step_;
         gap_ = result.seen.gap;
         return result.fits() && result.is_clean() && !result.seen.skips_for_size &&
                !has_convincing_race_at(is_small ? INT64_MAX : launch.size());
     }
 
-    /// A group of 64 x 1 does not clear a kernel that has a race in one of 8 x 8.
+    /// A clean trace of 64 x 1 does not outweigh a race in one of 8 x 8.
     bool has_convincing_race_at(std::int64_t size) const {
         return llvm::any_of(
             results_, [&](const Result& result) { return result.is_convincing() && result.launch.size() <= size; });
@@ -158,7 +158,7 @@ private:
         return found != results_.end() ? std::optional(ShownRaces{found->launch, found->seen.races}) : std::nullopt;
     }
 
-    /// Where no group fits, the kernel may read unwritten elements that it then ignores.
+    /// Where no size suits, the kernel may read unwritten elements that it then ignores.
     std::optional<ShownRaces> races_of_every_launch(bool has_skipped_large) {
         if (results_.empty()) {
             gap_ = "its work-groups have more than the 1024 work-items that can be traced";
@@ -195,7 +195,7 @@ private:
 std::optional<ShownRaces> find_races(Functions& functions, const FunctionDecl& kernel) {
     const auto is_shared = [](const VarDecl* variable) { return is_local(type_of_local(*variable)); };
     const bool has_local_memory =
-        llvm::any_of(kernel.parameters(), is_shared) || llvm::any_of(functions.body(kernel).bare_variables, is_shared);
+        llvm::any_of(kernel.parameters(), is_shared) || llvm::any_of(functions.body(kernel).unset_variables, is_shared);
     // A kernel that never asks for an id is run as a single work-item.
     if (!has_local_memory || !functions.effects(*kernel.getBody()).asks_id)
         return std::nullopt;

@@ -1,11 +1,10 @@
 #pragma once
 
-// Chooses the work-groups to try, and decides which races are the kernel's fault and not that of a wrong choice.
+// Chooses the launches to trace, and tells the kernel's races from those of a wrongly guessed work-group size.
 //
-// A group that leaves an array or reads what nobody wrote is not one that the kernel was written for. A race is shown
-// if all other groups have one, or if a group has one although no two of its work-items write the same element and only
-// groups within one wavefront are free of it. A kernel that uses sub-groups must have a race with each usual size of
-// those.
+// A size that indexes outside an array, or reads what nothing wrote, is not one that the kernel was written for. A race
+// is reported if every other size has one. It also is if one size has a race and no write-write collision, and only
+// groups within one wavefront are free of it. A kernel that uses sub-groups must race at each usual sub-group size.
 
 #include "backends/clang/flow/trace/tracer.hpp"
 

@@ -6,11 +6,11 @@ namespace clport::flow {
 
 using namespace clang;
 
-void Trial::execute_block(const CompoundStmt& block) {
+void Tracer::execute_block(const CompoundStmt& block) {
     constexpr int most_jumps_back = 64;
     const auto is_awaited = [&](const Stmt* statement) {
         const auto* label = dyn_cast<LabelStmt>(statement);
-        return label != nullptr && waiting_.count(label->getDecl()) != 0;
+        return label != nullptr && parked_.count(label->getDecl()) != 0;
     };
     int jumps_back = 0;
     for (const auto* next = block.body_begin(); next != block.body_end();
@@ -25,7 +25,7 @@ void Trial::execute_block(const CompoundStmt& block) {
     arrive(&block);
 }
 
-void Trial::note_test(const Expr& condition, const Value& value, const Stmt& guarded) {
+void Tracer::note_test(const Expr& condition, const Value& value, const Stmt& guarded) {
     const Effects& effects = functions_.effects(guarded);
     Observations& seen = memory_.observations();
     if (effects.uses_local_memory && effects.group_call == nullptr)
@@ -38,8 +38,8 @@ void Trial::note_test(const Expr& condition, const Value& value, const Stmt& gua
         call != nullptr && builtin_name(*call) == "get_local_size" && value.is_exact() && value.number[0] == 0;
 }
 
-void Trial::execute_if(const IfStmt& branch) {
-    const Items sure_before = state_.sure;
+void Tracer::execute_if(const IfStmt& branch) {
+    const Items certain_before = state_.certain;
     const bool was_for_atomic = reads_for_atomic_;
     reads_for_atomic_ |=
         functions_.effects(*branch.getThen()).uses_atomics && functions_.effects(branch).group_call == nullptr;
@@ -56,11 +56,11 @@ void Trial::execute_if(const IfStmt& branch) {
         std::swap(state_, others);
     }
     join(std::move(others));
-    regain_certainty(sure_before);
+    regain_certainty(certain_before);
 }
 
-void Trial::execute_switch(const SwitchStmt& cases) {
-    const Items sure_before = state_.sure;
+void Tracer::execute_switch(const SwitchStmt& cases) {
+    const Items certain_before = state_.certain;
     const Value selector = evaluate(*cases.getCond());
     const void* otherwise = &cases;
     for (const SwitchCase* label = cases.getSwitchCaseList(); label != nullptr; label = label->getNextSwitchCase()) {
@@ -79,7 +79,7 @@ void Trial::execute_switch(const SwitchStmt& cases) {
     jump(otherwise);
     const void* outer = std::exchange(break_target_, &cases);
     const bool is_doubtful = !selector.is_exact() || selector.guesses != 0;
-    // Cases that pass a barrier would make their accesses sure, and so seem to race with those of the next case.
+    // A barrier in one case would make its accesses certain, and they would seem to race with the next case's.
     if (!selector.is_exact() && functions_.effects(cases).group_call != nullptr)
         give_up("a switch on data holds a barrier");
     execute(cases.getBody());
@@ -87,10 +87,10 @@ void Trial::execute_switch(const SwitchStmt& cases) {
     arrive(&cases);
     if (is_doubtful)
         assume_barriers(&cases);
-    regain_certainty(sure_before);
+    regain_certainty(certain_before);
 }
 
-void Trial::execute_jump(const Stmt& statement) {
+void Tracer::execute_jump(const Stmt& statement) {
     if (const auto* exit = dyn_cast<ReturnStmt>(&statement)) {
         if (exit->getRetValue() != nullptr)
             assign(*calls_.back(), evaluate(*exit->getRetValue()));
@@ -102,10 +102,10 @@ void Trial::execute_jump(const Stmt& statement) {
     }
 }
 
-void Trial::execute(const Stmt* statement) {
+void Tracer::execute(const Stmt* statement) {
     if (statement == nullptr)
         return;
-    // Work-items may be waiting at a label, so these run even if none is active.
+    // Work-items may be parked at a label, so these run even if none is active.
     if (const auto* block = dyn_cast<CompoundStmt>(statement)) {
         execute_block(*block);
     } else if (const auto* label = dyn_cast<LabelStmt>(statement)) {

@@ -29,13 +29,13 @@ Value filled_with(const Value& integer, QualType type, const ASTContext& ast) {
 
 } // namespace
 
-Trial::Trial(Functions& functions, const Launch& launch, std::int64_t budget)
+Tracer::Tracer(Functions& functions, const Launch& launch, std::int64_t budget)
     : functions_(functions), ast_(functions.ast()), launch_(launch), count_(static_cast<std::size_t>(launch.size())),
       budget_(budget), memory_(ast_, launch.sub_group_size) {
-    state_.active = state_.sure = ~Items() >> (most_items - count_);
+    state_.active = state_.certain = ~Items() >> (most_items - count_);
 }
 
-Observations Trial::run(const FunctionDecl& kernel) {
+Observations Tracer::run(const FunctionDecl& kernel) {
     constexpr std::int64_t widest_usual_tile = 32;
     const std::int64_t large = 2 * std::max({launch_.shape[0], launch_.shape[1], launch_.shape[2], widest_usual_tile});
     std::vector<Value> arguments;
@@ -51,45 +51,45 @@ Observations Trial::run(const FunctionDecl& kernel) {
     try {
         call_function(kernel, arguments);
     } catch (const End&) {
-        // The writes that the last reads race with may be still to come.
-        memory_.blur(nullptr);
+        // The trace is cut short, so a read of an unwritten element may yet have found its write.
+        memory_.note_unknown_write(nullptr);
     }
     memory_.barrier();
     return std::move(memory_.observations());
 }
 
-void Trial::give_up(std::string_view why) {
+void Tracer::give_up(std::string_view why) {
     memory_.observations().note_gap(why);
     throw End();
 }
 
-void Trial::spend(std::size_t steps) {
+void Tracer::spend(std::size_t steps) {
     budget_ -= static_cast<std::int64_t>(steps);
     Observations& seen = memory_.observations();
-    seen.is_given_up = seen.has_collision && !seen.races.empty() && launch_.size() > wavefront;
+    seen.has_ended_early = seen.has_collision && !seen.races.empty() && launch_.size() > wavefront;
     if (budget_ < 0)
         give_up("the trace of a work-group stopped at its limit of steps");
-    if (seen.is_given_up || seen.leaves_array || (seen.reads_unwritten && !seen.races.empty()))
+    if (seen.has_ended_early || seen.leaves_array || (seen.reads_unwritten && !seen.races.empty()))
         throw End();
 }
 
-std::size_t Trial::slot_of(const Decl& declaration) {
+std::size_t Tracer::slot_of(const Decl& declaration) {
     const std::size_t slot = slots_.try_emplace(&declaration, slots_.size()).first->second;
     state_.variables.resize(std::max(state_.variables.size(), slot + 1));
     return slot;
 }
 
-Value Trial::variable(const Decl& declaration) {
+Value Tracer::variable(const Decl& declaration) {
     const std::size_t slot = slot_of(declaration);
     return state_.variables[slot] != nullptr ? *state_.variables[slot] : Value{.knowledge = Knowledge::unset};
 }
 
-void Trial::assign(const Decl& declaration, Value value) {
+void Tracer::assign(const Decl& declaration, Value value) {
     const std::size_t slot = slot_of(declaration);
     state_.variables[slot] = std::make_shared<const Value>(std::move(value));
 }
 
-void Trial::join(State other) {
+void Tracer::join(State other) {
     if (other.active.none())
         return;
     if (state_.active.none()) {
@@ -108,12 +108,12 @@ void Trial::join(State other) {
         }
     }
     state_.active |= other.active;
-    state_.sure |= other.sure;
-    state_.able |= other.able;
+    state_.certain |= other.certain;
+    state_.plausible |= other.plausible;
 }
 
-/// The data of many work-items may pass a threshold. A flag or an equality may be there to pick one.
-bool Trial::is_threshold(const Expr& condition) {
+/// Many work-items' data may pass a relational test. A flag or an equality may be there to select just one.
+bool Tracer::is_threshold(const Expr& condition) {
     const auto* test = dyn_cast<BinaryOperator>(&functions_.body(*calls_.back()).source_of(condition));
     if (test == nullptr || !test->isLogicalOp())
         return test != nullptr && test->isRelationalOp();
@@ -124,15 +124,15 @@ bool Trial::is_threshold(const Expr& condition) {
     return is_relation(test->getLHS()) && is_relation(test->getRHS());
 }
 
-/// Keeps the work-items for which the condition may hold, and returns those for which it may not.
-Trial::State Trial::split(const Value& condition, const Expr* written) {
+/// Narrows the active mask to the work-items for which the condition may hold, and returns those for which it may not.
+Tracer::State Tracer::split(const Value& condition, const Expr* written) {
     Items yes = state_.active;
     Items no = state_.active;
     const Items decided = condition.exact_items();
     const bool is_on_data = condition.knowledge == Knowledge::sample && condition.number.is_uniform() &&
                             written != nullptr && is_threshold(*written);
-    state_.able = (state_.able | state_.sure) & (is_on_data ? ~Items() : decided);
-    state_.sure &= decided;
+    state_.plausible = (state_.plausible | state_.certain) & (is_on_data ? ~Items() : decided);
+    state_.certain &= decided;
     if (condition.object != nullptr || condition.number.is_uniform()) {
         (condition.object != nullptr || condition.number[0] != 0 ? no : yes) &= ~decided;
     } else {
@@ -141,42 +141,42 @@ Trial::State Trial::split(const Value& condition, const Expr* written) {
                 (condition.number[item] != 0 ? no : yes)[item] = false;
         }
     }
-    State others{no, state_.sure & no, state_.able & no, {}};
+    State others{no, state_.certain & no, state_.plausible & no, {}};
     if (no.any()) {
         spend(state_.variables.size() / 16);
         others.variables = state_.variables;
     }
     state_.active = yes;
-    state_.sure &= yes;
-    state_.able &= yes;
+    state_.certain &= yes;
+    state_.plausible &= yes;
     return others;
 }
 
-void Trial::jump(const void* target) {
+void Tracer::jump(const void* target) {
     if (state_.active.none())
         return;
     arrive(target);
-    waiting_[target] = std::exchange(state_, {});
+    parked_[target] = std::exchange(state_, {});
 }
 
-void Trial::arrive(const void* target) {
-    if (const auto found = waiting_.find(target); found != waiting_.end()) {
+void Tracer::arrive(const void* target) {
+    if (const auto found = parked_.find(target); found != parked_.end()) {
         State arriving = std::move(found->second);
-        waiting_.erase(found);
+        parked_.erase(found);
         join(std::move(arriving));
     }
 }
 
-/// Where the paths of a branch meet, those are as sure as before who cannot have jumped past that place.
-void Trial::regain_certainty(const Items& sure_before) {
-    Items regained = sure_before & state_.active;
-    for (const auto& [target, state] : waiting_)
+/// At a branch's post-dominator, a work-item is as certain as before the branch, unless it may have jumped past.
+void Tracer::regain_certainty(const Items& certain_before) {
+    Items regained = certain_before & state_.active;
+    for (const auto& [target, state] : parked_)
         regained &= ~state.active;
-    state_.sure |= regained;
+    state_.certain |= regained;
 }
 
-/// For code that only made-up or unknown values led past.
-void Trial::assume_barriers(const Stmt* skipped) {
+/// For code that was skipped on a guessed or unknown value: any barrier in it counts as passed.
+void Tracer::assume_barriers(const Stmt* skipped) {
     if (skipped == nullptr)
         return;
     const Effects& effects = functions_.effects(*skipped);

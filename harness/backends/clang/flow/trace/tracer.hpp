@@ -1,10 +1,11 @@
 #pragma once
 
-// Runs one work-group of a kernel on its syntax tree, to see which elements of local memory each work-item touches.
+// An abstract interpreter that runs one work-group on the syntax tree, to see which elements of local memory each
+// work-item accesses.
 //
-// All work-items run together, and those that a branch leaves out wait where they join the others again. Ids and what
-// is computed from them are exact, integer arguments are made up, and data is unknown: a branch on it goes both ways.
-// Wherever a barrier may have been passed, it counts as passed.
+// The work-items run in lockstep under an active mask. Those that a branch masks off are parked until control flow
+// reconverges. Ids and what is computed from them are exact, integer arguments are guessed, and data is unknown: a
+// branch on it takes both sides. Wherever a barrier may have been passed, a new barrier interval starts.
 
 #include "backends/clang/flow/trace/local_memory.hpp"
 
@@ -12,7 +13,7 @@
 
 namespace clport::flow {
 
-/// The most work-items that any GPU runs in step.
+/// The most work-items that any GPU runs in lockstep.
 inline constexpr std::int64_t wavefront = 64;
 
 /// The least value that is tried for an argument, as for a radius.
@@ -22,17 +23,18 @@ struct Launch {
     GroupShape shape;
     /// Sub-groups are taken to be runs of work-items, in the order of their linear ids.
     std::int64_t sub_group_size = wavefront;
-    /// The value of the integer arguments in `varied`. The others are large enough for two rounds of a loop over tiles.
+    /// The value of the integer arguments in `varied`. The others are large enough for two iterations of a loop over
+    /// tiles.
     std::int64_t argument = 0;
     Guesses varied = 0;
 
     std::int64_t size() const { return shape[0] * shape[1] * shape[2]; }
 };
 
-class Trial {
+class Tracer {
 public:
-    /// `budget` is in steps of about equal work. The trial ends when it is spent.
-    Trial(Functions& functions, const Launch& launch, std::int64_t budget);
+    /// `budget` is in steps of about equal work. The trace ends when it is spent.
+    Tracer(Functions& functions, const Launch& launch, std::int64_t budget);
 
     Observations run(const clang::FunctionDecl& kernel);
     std::int64_t budget_left() const { return budget_; }
@@ -40,10 +42,10 @@ public:
 private:
     struct State {
         Items active;
-        /// Those that get here whatever the data.
-        Items sure;
-        /// Those that get here if their own data passes some thresholds.
-        Items able;
+        /// The active work-items that get here whatever the data.
+        Items certain;
+        /// Those that get here if their own data passes some relational tests.
+        Items plausible;
         /// By slot; null for a variable that has no value.
         std::vector<std::shared_ptr<const Value>> variables;
     };
@@ -53,10 +55,10 @@ private:
         const clang::Stmt* body;
         const clang::Expr* step;
     };
-    /// Thrown when there is no more to learn.
+    /// Thrown to end the trace.
     struct End {};
 
-    // Control flow, in trial.cpp and statements.cpp.
+    // Control flow, in tracer.cpp and statements.cpp.
     [[noreturn]] void give_up(std::string_view why);
     void spend(std::size_t steps);
     std::size_t slot_of(const clang::Decl& declaration);
@@ -67,7 +69,7 @@ private:
     State split(const Value& condition, const clang::Expr* written = nullptr);
     void jump(const void* target);
     void arrive(const void* target);
-    void regain_certainty(const Items& sure_before);
+    void regain_certainty(const Items& certain_before);
     void assume_barriers(const clang::Stmt* skipped);
     void execute(const clang::Stmt* statement);
     void execute_block(const clang::CompoundStmt& block);
@@ -81,8 +83,8 @@ private:
     Changes changes_in(const clang::Stmt& loop);
     void execute_loop(const Loop& loop);
     bool skip_loop(const clang::Stmt& loop);
-    void run_rounds(const Loop& loop);
-    /// A variable that every iteration moves by the same amount.
+    void run_iterations(const Loop& loop);
+    /// An induction variable, with its current value.
     struct Induction {
         const clang::VarDecl* variable;
         Value value;
@@ -116,7 +118,7 @@ private:
     // Memory and calls, in memory.cpp and calls.cpp.
     Value load(const Value& address, std::int64_t size, const clang::Expr& site);
     void store(const Value& address, std::int64_t size, const Value& value, const clang::Expr& site);
-    void touch(const Value& address, std::int64_t size, Touch model, const Lanes& identity);
+    void access(const Value& address, std::int64_t size, LocalAccess model, const Lanes& identity);
     void check_counter(const Value& address, const clang::Expr& change, const clang::Expr& site);
     void clobber(const Value& pointer);
     void barrier();
@@ -141,14 +143,14 @@ private:
 
     State state_;
     llvm::DenseMap<const clang::Decl*, std::size_t> slots_;
-    /// Work-items that have jumped ahead, by where they arrive.
-    llvm::MapVector<const void*, State> waiting_;
+    /// Work-items that are parked after a jump, by its target.
+    llvm::MapVector<const void*, State> parked_;
     std::vector<const clang::FunctionDecl*> calls_;
     const void* break_target_ = nullptr;
     const void* continue_target_ = nullptr;
     /// To local memory, so far.
     std::size_t writes_ = 0;
-    /// What the loops around this place needed to get so far.
+    /// The guessed inputs on which reaching this iteration of the enclosing loops depended.
     Guesses loop_guesses_ = 0;
     /// Reads only prepare an atomic, which copes with a stale value.
     bool reads_for_atomic_ = false;

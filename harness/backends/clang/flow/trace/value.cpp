@@ -19,7 +19,7 @@ Lanes mixed(const Lanes& left, const Lanes& right) {
                       [](Unsigned a, Unsigned b) { return Signed((a ^ a >> 29U) * 0x9E3779B97F4A7C15U + b); });
 }
 
-// Work-items that do not run an expression have numbers too, so no operation may trap.
+// Inactive work-items are computed too, so no operation may trap.
 template <class T>
 Operation operation(BinaryOperatorKind kind) {
     switch (kind) {
@@ -92,7 +92,7 @@ Value start_of(Memory memory, const VarDecl& object) {
 }
 
 Value unknown_from(const Value& first, const Value& second) {
-    return {.token = mixed(first.identity(), second.identity()), .memory = first.memory, .object = first.object};
+    return {.value_number = mixed(first.identity(), second.identity()), .memory = first.memory, .object = first.object};
 }
 
 Value inexact_from(const Value& left, const Value& right) {
@@ -172,8 +172,8 @@ Value joined(const Value& first, const Items& have_first, const Value& second, c
     if (has_number(result))
         result.number = chosen(first.number, have_first, second.number, count);
     if (!result.is_exact())
-        result.token = both.any() ? mixed(first.identity(), second.identity())
-                                  : chosen(first.identity(), have_first, second.identity(), count);
+        result.value_number = both.any() ? mixed(first.identity(), second.identity())
+                                         : chosen(first.identity(), have_first, second.identity(), count);
     if (first.members != nullptr && second.members != nullptr) {
         Value::Members members;
         for (const auto& [place, member] : *first.members) {
@@ -186,7 +186,7 @@ Value joined(const Value& first, const Items& have_first, const Value& second, c
 }
 
 Value member_of(const Value& whole, std::int64_t offset, std::int64_t size) {
-    Value part{.token = whole.identity()};
+    Value part{.value_number = whole.identity()};
     if (whole.members == nullptr) {
         // Every part of loaded data is data.
         part.knowledge = whole.knowledge == Knowledge::sample ? Knowledge::sample : Knowledge::unknown;
@@ -217,9 +217,9 @@ Value with_member(const Value& whole, std::int64_t offset, std::int64_t size, co
     } else if (members.size() < most_members && (member.is_exact() || member.object != nullptr)) {
         members[{offset, size}] = member;
     }
-    // The token is that of the parts that are not known.
+    // The value number covers only the parts that are not kept as members.
     const bool is_kept = members.contains({offset, size});
-    return {.token = is_kept ? whole.token : mixed(whole.token, member.identity()),
+    return {.value_number = is_kept ? whole.value_number : mixed(whole.value_number, member.identity()),
             .members = std::make_shared<const Value::Members>(std::move(members))};
 }
 

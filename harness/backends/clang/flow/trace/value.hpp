@@ -1,6 +1,6 @@
 #pragma once
 
-// The values of a trial: one for each work-item of a group.
+// The tracer's abstract values, each with one lane for each work-item of the group.
 
 #include <clang/AST/Decl.h>
 #include <clang/AST/OperationKinds.h>
@@ -16,7 +16,7 @@ namespace clport::flow {
 inline constexpr std::size_t most_items = 1024;
 using Items = std::bitset<most_items>;
 
-/// An integer for each work-item, kept only once where all have the same.
+/// An integer for each work-item, stored only once where it is uniform.
 class Lanes {
 public:
     Lanes() = default;
@@ -53,19 +53,19 @@ private:
     std::shared_ptr<const std::vector<std::int64_t>> each_;
 };
 
-/// From the most to the least certain.
+/// The lattice, from the most to the least precise; `unset` is its bottom.
 enum class Knowledge {
     exact,
-    /// Made from the user's data, which could be anything: the number is what it would be if all data were 1.
+    /// Data-dependent, so it could be anything: the number is what it would be if all data were 1.
     sample,
     unknown,
-    /// Never assigned, so that any other value may stand for it.
+    /// Never assigned, so that a join takes the other value.
     unset,
 };
 
 enum class Memory { none, private_variable, local, buffer, table };
 
-/// One bit for each of a kernel's arguments, and the last for the place of the group among the others.
+/// Guessed inputs: one bit for each of a kernel's arguments, and the last for the group's id and the number of groups.
 using Guesses = std::uint64_t;
 inline constexpr Guesses guessed_group = Guesses{1} << 63U;
 
@@ -73,11 +73,13 @@ struct Value {
     Knowledge knowledge = Knowledge::unknown;
     /// An integer, or a pointer's offset in bytes.
     Lanes number;
-    /// Where the value is not exact: differs between two work-items only if their values can.
-    Lanes token;
-    /// Where the value is not exact: the work-items for which `number` is, as after `id < 4 && data`. May be null.
+    /// Where the value is not exact, its value number: two work-items have different ones only if their values can
+    /// differ.
+    Lanes value_number;
+    /// Where the value is not exact: the work-items for which `number` still is, as after `id < 4 && data`. May be
+    /// null.
     std::shared_ptr<const Items> exact_part;
-    /// The made-up inputs that `number` rests on.
+    /// The guessed inputs on which `number` depends.
     Guesses guesses = 0;
 
     /// What a pointer points into.
@@ -90,7 +92,7 @@ struct Value {
 
     bool is_exact() const { return knowledge == Knowledge::exact; }
     Items exact_items() const { return is_exact() ? ~Items() : exact_part != nullptr ? *exact_part : Items(); }
-    const Lanes& identity() const { return is_exact() ? number : token; }
+    const Lanes& identity() const { return is_exact() ? number : value_number; }
 };
 
 Value exact(std::int64_t number, Guesses guesses = 0);
@@ -107,7 +109,7 @@ Value converted(const Value& value, clang::QualType type, const clang::ASTContex
 Value combined(clang::BinaryOperatorKind kind, const Value& left, const Value& right, bool is_signed = true);
 Value combined(const Value& left, const Value& right, std::int64_t (*function)(std::int64_t, std::int64_t));
 
-/// `first` for some work-items and `second` for others. One that is in both sets could have either.
+/// The join at a merge point: `first` for some work-items and `second` for others. One in both sets may have either.
 Value joined(const Value& first, const Items& have_first, const Value& second, const Items& have_second,
              std::size_t count);
 

@@ -8,17 +8,17 @@ namespace clport::flow {
 
 using namespace clang;
 
-ControlDependence::ControlDependence(CFG& graph) : meeting_points_(graph.getNumBlockIDs()) {
+ControlDependence::ControlDependence(CFG& graph) : post_dominators_(graph.getNumBlockIDs()) {
     CFGPostDomTree tree(&graph);
     for (CFGBlock* block : graph) {
         const auto* node = tree.getBase().getNode(block);
         if (node != nullptr && node->getIDom() != nullptr)
-            meeting_points_[block->getBlockID()] = node->getIDom()->getBlock();
+            post_dominators_[block->getBlockID()] = node->getIDom()->getBlock();
     }
 }
 
 std::vector<const CFGBlock*> ControlDependence::region(const CFGBlock& branch) const {
-    const CFGBlock* end = meeting_points_[branch.getBlockID()];
+    const CFGBlock* end = post_dominators_[branch.getBlockID()];
     if (end == nullptr)
         return {};
     std::vector<const CFGBlock*> found;

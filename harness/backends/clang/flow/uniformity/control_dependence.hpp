@@ -6,17 +6,17 @@
 
 namespace clport::flow {
 
-/// Which blocks run or not, or more or less often, by the choice of each branch.
+/// Control dependence, from the post-dominator tree.
 class ControlDependence {
 public:
     explicit ControlDependence(clang::CFG& graph);
 
-    /// The blocks between `branch` and the first that all of its paths come to. Empty in a loop that never ends.
+    /// The blocks between `branch` and its immediate post-dominator. Empty in a loop that has no exit.
     std::vector<const clang::CFGBlock*> region(const clang::CFGBlock& branch) const;
 
 private:
-    /// By the number of the block.
-    std::vector<const clang::CFGBlock*> meeting_points_;
+    /// Each block's immediate post-dominator, by the block's number.
+    std::vector<const clang::CFGBlock*> post_dominators_;
 };
 
 } // namespace clport::flow

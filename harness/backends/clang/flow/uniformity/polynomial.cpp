@@ -8,22 +8,22 @@ namespace clport::flow {
 
 using Unsigned = std::uint64_t;
 
-void Formula::add(const Product& product, std::int64_t factor) {
+void Polynomial::add(const Product& product, std::int64_t factor) {
     std::int64_t& sum = terms_[product];
     sum = static_cast<std::int64_t>(Unsigned(sum) + Unsigned(factor));
     if (sum == 0)
         terms_.erase(product);
 }
 
-Formula Formula::operator+(const Formula& other) const {
-    Formula sum = *this;
+Polynomial Polynomial::operator+(const Polynomial& other) const {
+    Polynomial sum = *this;
     for (const auto& [product, factor] : other.terms_)
         sum.add(product, factor);
     return sum;
 }
 
-Formula Formula::operator*(const Formula& other) const {
-    Formula result;
+Polynomial Polynomial::operator*(const Polynomial& other) const {
+    Polynomial result;
     for (const auto& [left, left_factor] : terms_) {
         for (const auto& [right, right_factor] : other.terms_) {
             Product product;
@@ -34,18 +34,18 @@ Formula Formula::operator*(const Formula& other) const {
     return result;
 }
 
-std::optional<std::int64_t> Formula::constant() const {
+std::optional<std::int64_t> Polynomial::constant() const {
     if (terms_.empty())
         return 0;
     return terms_.size() == 1 && terms_.begin()->first.empty() ? std::optional(terms_.begin()->second) : std::nullopt;
 }
 
-bool Formula::has(Symbol::Kind kind) const {
+bool Polynomial::has(Symbol::Kind kind) const {
     return std::ranges::any_of(
         terms_, [&](const auto& term) { return std::ranges::count(term.first, kind, &Symbol::kind) > 0; });
 }
 
-bool Formula::is_small() const {
+bool Polynomial::is_small() const {
     constexpr std::size_t most_terms = 16;
     constexpr std::size_t most_symbols = 5;
     constexpr std::int64_t largest = 1 << 24;
@@ -54,15 +54,15 @@ bool Formula::is_small() const {
            });
 }
 
-Formula Formula::shared_part() const {
-    Formula part = *this;
+Polynomial Polynomial::uniform_part() const {
+    Polynomial part = *this;
     std::erase_if(part.terms_, [](const auto& term) {
         return term.first.empty() || std::ranges::any_of(term.first, &Symbol::varies);
     });
     return part;
 }
 
-Formula Formula::unit() const {
+Polynomial Polynomial::unit() const {
     Product extents = terms_.empty() ? Product() : terms_.begin()->first;
     std::erase_if(extents, [](const Symbol& symbol) { return symbol.kind != Symbol::Kind::extent; });
     std::int64_t number = 0;
@@ -75,8 +75,8 @@ Formula Formula::unit() const {
     return {extents, number};
 }
 
-Formula Formula::multiples_of(const Formula& divisor) const {
-    Formula quotient;
+Polynomial Polynomial::multiples_of(const Polynomial& divisor) const {
+    Polynomial quotient;
     if (divisor.terms_.size() != 1)
         return quotient;
     const auto& [symbols, number] = *divisor.terms_.begin();
@@ -89,12 +89,12 @@ Formula Formula::multiples_of(const Formula& divisor) const {
     return quotient;
 }
 
-Formula Formula::with(Symbol::Kind kind, llvm::function_ref<Formula(std::size_t)> value) const {
-    Formula sum;
+Polynomial Polynomial::with(Symbol::Kind kind, llvm::function_ref<Polynomial(std::size_t)> value) const {
+    Polynomial sum;
     for (const auto& [product, factor] : terms_) {
-        Formula term(factor);
+        Polynomial term(factor);
         for (const Symbol& symbol : product)
-            term = term * (symbol.kind == kind ? value(symbol.index) : Formula(symbol));
+            term = term * (symbol.kind == kind ? value(symbol.index) : Polynomial(symbol));
         sum = sum + term;
     }
     return sum;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Integers as polynomials in what is not known when compiling, so that ids can cancel.
+// Integers as polynomials over symbols, so that ids can cancel.
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
@@ -16,14 +16,14 @@ struct Symbol {
     enum class Kind {
         /// The number of values of the id with the same index.
         extent,
-        /// Counts groups, or the rounds in which ids stride over an array. Its factor hints at the group's size.
+        /// A uniform count of groups, or of a strided loop's iterations. Its coefficient hints at the group's size.
         stride,
-        /// Any other value that all work-items have in common.
-        shared,
+        /// Any other uniform value.
+        uniform,
         /// From 0 up to its extent.
         id,
-        /// Any other value that may differ.
-        own,
+        /// Any other value that may vary.
+        varying,
     };
 
     Kind kind;
@@ -36,37 +36,37 @@ struct Symbol {
     auto operator<=>(const Symbol&) const = default;
 };
 
-class Formula {
+class Polynomial {
 public:
     /// Sorted; empty for the constant term.
     using Product = std::vector<Symbol>;
 
-    Formula() = default;
-    explicit Formula(std::int64_t constant) { add({}, constant); }
-    explicit Formula(const Symbol& symbol) { add({symbol}, 1); }
-    Formula(const Product& product, std::int64_t factor) { add(product, factor); }
+    Polynomial() = default;
+    explicit Polynomial(std::int64_t constant) { add({}, constant); }
+    explicit Polynomial(const Symbol& symbol) { add({symbol}, 1); }
+    Polynomial(const Product& product, std::int64_t factor) { add(product, factor); }
 
-    Formula operator+(const Formula& other) const;
-    Formula operator-(const Formula& other) const { return *this + other * Formula(-1); }
-    Formula operator*(const Formula& other) const;
-    bool operator==(const Formula&) const = default;
+    Polynomial operator+(const Polynomial& other) const;
+    Polynomial operator-(const Polynomial& other) const { return *this + other * Polynomial(-1); }
+    Polynomial operator*(const Polynomial& other) const;
+    bool operator==(const Polynomial&) const = default;
 
-    /// No factor is 0.
+    /// No coefficient is 0.
     const std::map<Product, std::int64_t>& terms() const { return terms_; }
     std::optional<std::int64_t> constant() const;
     bool has(Symbol::Kind kind) const;
-    bool varies() const { return has(Symbol::Kind::id) || has(Symbol::Kind::own); }
+    bool varies() const { return has(Symbol::Kind::id) || has(Symbol::Kind::varying); }
     /// Whether it is small enough to go on with: quick to multiply, and far from overflowing.
     bool is_small() const;
 
-    /// The terms that are neither constant nor vary.
-    Formula shared_part() const;
+    /// The uniform terms, without the constant.
+    Polynomial uniform_part() const;
     /// The greatest product of a number and extents that divides every term; 0 if there is no term.
-    Formula unit() const;
+    Polynomial unit() const;
     /// The terms that a single term divides, divided by it.
-    Formula multiples_of(const Formula& divisor) const;
+    Polynomial multiples_of(const Polynomial& divisor) const;
     /// With `value(index)` in the place of each symbol of that kind.
-    Formula with(Symbol::Kind kind, llvm::function_ref<Formula(std::size_t)> value) const;
+    Polynomial with(Symbol::Kind kind, llvm::function_ref<Polynomial(std::size_t)> value) const;
 
 private:
     void add(const Product& product, std::int64_t factor);

@@ -11,17 +11,17 @@ namespace {
 using Kind = Symbol::Kind;
 
 /// How much is known to divide a difference: extents first, and then the number.
-std::pair<std::size_t, std::int64_t> divisibility(const Formula& difference) {
-    const Formula unit = difference.unit();
-    if (unit == Formula())
+std::pair<std::size_t, std::int64_t> divisibility(const Polynomial& difference) {
+    const Polynomial unit = difference.unit();
+    if (unit == Polynomial())
         return {SIZE_MAX, 0};
     return {unit.terms().begin()->first.size(), unit.terms().begin()->second};
 }
 
 /// `value` where `zero` is 0, in the form that is most like `other`. Where `n % s` is 0, n is a multiple of s.
-Formula most_like(const Formula& other, const Formula& value, const Formula& zero) {
-    Formula best = value;
-    for (const Formula& form : {value + zero, value - zero}) {
+Polynomial most_like(const Polynomial& other, const Polynomial& value, const Polynomial& zero) {
+    Polynomial best = value;
+    for (const Polynomial& form : {value + zero, value - zero}) {
         if (!zero.varies() && form.is_small() && other.is_small() &&
             divisibility(other - form) > divisibility(other - best))
             best = form;
@@ -31,21 +31,21 @@ Formula most_like(const Formula& other, const Formula& value, const Formula& zer
 
 } // namespace
 
-/// Values that lie a uniform amount apart keep their ids, and what divides that amount.
-Formula Formulas::joined(const Alternative& one, const Alternative& other, bool is_divergent, Symbol symbol) {
+/// The join at a merge point. Values whose difference is uniform keep their ids, and what divides the difference.
+Polynomial Polynomials::joined(const Alternative& one, const Alternative& other, bool is_divergent, Symbol symbol) {
     if (one.value == other.value)
         return one.value;
-    const Formula first = most_like(other.value, one.value, one.zero);
-    const Formula distance = most_like(first, other.value, other.zero) - first;
+    const Polynomial first = most_like(other.value, one.value, one.zero);
+    const Polynomial distance = most_like(first, other.value, other.zero) - first;
     if (is_divergent || distance.varies() || !first.is_small()) {
-        symbol.kind = Kind::own;
-        return Formula(symbol);
+        symbol.kind = Kind::varying;
+        return Polynomial(symbol);
     }
-    symbol.kind = first.varies() ? Kind::stride : Kind::shared;
-    return first + distance.unit() * Formula(symbol);
+    symbol.kind = first.varies() ? Kind::stride : Kind::uniform;
+    return first + distance.unit() * Polynomial(symbol);
 }
 
-Formula Formulas::zero_if(const Expr& condition, bool outcome) const {
+Polynomial Polynomials::zero_if(const Expr& condition, bool outcome) const {
     const Expr& bare = *condition.IgnoreParenImpCasts();
     if (const auto* negation = dyn_cast<UnaryOperator>(&bare); negation != nullptr && negation->getOpcode() == UO_LNot)
         return zero_if(*negation->getSubExpr(), !outcome);
@@ -55,13 +55,13 @@ Formula Formulas::zero_if(const Expr& condition, bool outcome) const {
         const bool is_equal = test->getOpcode() == BO_EQ
                                   ? outcome
                                   : !outcome && (test->getOpcode() == BO_NE || test->getOpcode() == BO_GT);
-        tested = is_equal && of(*test->getRHS()) == Components{Formula()} ? test->getLHS() : nullptr;
+        tested = is_equal && of(*test->getRHS()) == Components{Polynomial()} ? test->getLHS() : nullptr;
     }
     const Components value = tested != nullptr ? of(*tested) : Components();
-    return value.size() == 1 && value.front().terms().size() > 1 ? value.front() : Formula();
+    return value.size() == 1 && value.front().terms().size() > 1 ? value.front() : Polynomial();
 }
 
-Formula Formulas::zero_on_edge(const CFGBlock& from, const CFGBlock& to) const {
+Polynomial Polynomials::zero_on_edge(const CFGBlock& from, const CFGBlock& to) const {
     const auto next = successors(from);
     if (next.size() == 1 && from.pred_size() == 1 && *from.pred_begin() != nullptr &&
         successors(**from.pred_begin()).size() == 2)
@@ -70,23 +70,23 @@ Formula Formulas::zero_on_edge(const CFGBlock& from, const CFGBlock& to) const {
     return next.size() == 2 && condition != nullptr &&
                    isa_and_nonnull<IfStmt, ConditionalOperator>(from.getTerminatorStmt())
                ? zero_if(*condition, next.front() == &to)
-               : Formula();
+               : Polynomial();
 }
 
-Components Formulas::result() const {
+Components Polynomials::result() const {
     const auto found = exit_.find(returned);
     return found != exit_.end() ? found->second : Components();
 }
 
-Formulas::Formulas(Context context, const FunctionDecl& function, const CFG& graph,
-                   const std::vector<Components>& arguments)
+Polynomials::Polynomials(Context context, const FunctionDecl& function, const CFG& graph,
+                         const std::vector<Components>& arguments)
     : context_(std::move(context)), body_(context_.functions.body(function)), exits_(graph.getNumBlockIDs()) {
     for (unsigned index = 0; index < arguments.size(); ++index)
         assign(function.getParamDecl(index), arguments[index]);
     exits_[graph.getEntry().getBlockID()] = state_;
-    constexpr int most_rounds = 64;
+    constexpr int most_iterations = 64;
     bool has_changed = true;
-    for (int round = 0; round < most_rounds && std::exchange(has_changed, false); ++round) {
+    for (int iteration = 0; iteration < most_iterations && std::exchange(has_changed, false); ++iteration) {
         // Clang numbers the blocks from the end.
         for (const CFGBlock* block : llvm::reverse(graph))
             has_changed |= run_block(*block);
@@ -99,7 +99,7 @@ Formulas::Formulas(Context context, const FunctionDecl& function, const CFG& gra
     }
 }
 
-std::optional<Formulas::State> Formulas::state_on_entry(const CFGBlock& block) const {
+std::optional<Polynomials::State> Polynomials::state_on_entry(const CFGBlock& block) const {
     std::vector<const CFGBlock*> before;
     for (const CFGBlock* each : block.preds()) {
         if (each != nullptr && exits_[each->getBlockID()])
@@ -107,7 +107,7 @@ std::optional<Formulas::State> Formulas::state_on_entry(const CFGBlock& block) c
     }
     if (before.empty())
         return std::nullopt;
-    // The way into a loop comes first, so that a counter stays its first value plus steps.
+    // A loop's entry edge comes before its back edge, so that an induction variable stays its first value plus steps.
     std::ranges::sort(before, std::greater(), &CFGBlock::getBlockID);
     const bool joins_work_items =
         llvm::any_of(before, [&](const CFGBlock* each) { return context_.is_divergent(*each); });
@@ -116,8 +116,8 @@ std::optional<Formulas::State> Formulas::state_on_entry(const CFGBlock& block) c
         const bool is_next_round = other->getLoopTarget() != nullptr;
         const bool is_divergent = is_next_round ? context_.is_divergent(*other) : joins_work_items;
         const State& theirs = *exits_[other->getBlockID()];
-        const Formula own_zero = before.size() == 2 ? zero_on_edge(*before.front(), block) : Formula();
-        const Formula their_zero = zero_on_edge(*other, block);
+        const Polynomial own_zero = before.size() == 2 ? zero_on_edge(*before.front(), block) : Polynomial();
+        const Polynomial their_zero = zero_on_edge(*other, block);
         std::erase_if(state, [&](const auto& entry) {
             return !theirs.contains(entry.first) || theirs.at(entry.first).size() != entry.second.size();
         });
@@ -125,14 +125,14 @@ std::optional<Formulas::State> Formulas::state_on_entry(const CFGBlock& block) c
             for (std::size_t index = 0; index < value.size(); ++index) {
                 value[index] =
                     joined({value[index], own_zero}, {theirs.at(variable).at(index), their_zero}, is_divergent,
-                           {Kind::own, other->getBlockID() * value.size() + index, &block, variable});
+                           {Kind::varying, other->getBlockID() * value.size() + index, &block, variable});
             }
         }
     }
     return state;
 }
 
-bool Formulas::run_block(const CFGBlock& block) {
+bool Polynomials::run_block(const CFGBlock& block) {
     auto entry = state_on_entry(block);
     if (!entry)
         return false;
@@ -143,18 +143,18 @@ bool Formulas::run_block(const CFGBlock& block) {
         if (expression == nullptr || expression->isLValue() || !of(*expression).empty() ||
             !(expression->getType()->isIntegerType() || expression->getType()->isPointerType()))
             continue;
-        const bool differs = context_.is_divergent(block) || context_.differs(*expression);
-        values_[expression] = {Formula(Symbol{differs ? Kind::own : Kind::shared, 0, expression})};
+        const bool varies = context_.is_divergent(block) || context_.varies(*expression);
+        values_[expression] = {Polynomial(Symbol{varies ? Kind::varying : Kind::uniform, 0, expression})};
     }
     return std::exchange(exits_[block.getBlockID()], state_) != state_;
 }
 
-void Formulas::visit(const Stmt& statement) {
+void Polynomials::visit(const Stmt& statement) {
     if (const auto* expression = dyn_cast<Expr>(&statement)) {
         Components value = derive(*expression);
-        if (!llvm::all_of(value, std::mem_fn(&Formula::is_small)))
+        if (!llvm::all_of(value, std::mem_fn(&Polynomial::is_small)))
             value.clear();
-        if (!value.empty() && llvm::none_of(value, std::mem_fn(&Formula::varies)))
+        if (!value.empty() && llvm::none_of(value, std::mem_fn(&Polynomial::varies)))
             uniform_.insert(expression);
         else
             uniform_.erase(expression);
@@ -168,12 +168,12 @@ void Formulas::visit(const Stmt& statement) {
     }
 }
 
-void Formulas::assign(const VarDecl* variable, const Components& value) {
+void Polynomials::assign(const VarDecl* variable, const Components& value) {
     const auto* vector = variable->getType()->getAs<VectorType>();
     const bool is_followed = variable->hasLocalStorage() && !is_local(variable->getType()) &&
                              !variable->getType()->isAggregateType() && !body_.is_address_taken(*variable);
     if (is_followed && value.size() == (vector != nullptr ? vector->getNumElements() : 1) &&
-        llvm::all_of(value, std::mem_fn(&Formula::is_small)))
+        llvm::all_of(value, std::mem_fn(&Polynomial::is_small)))
         state_[variable] = value;
     else
         state_.erase(variable);

@@ -1,10 +1,10 @@
 #pragma once
 
-// Gives each integer and pointer of a function a formula, to find those that are made of ids and yet do not differ,
-// such as `get_global_id(0) & ~(get_local_size(0) - 1)` and the test of a loop that all work-items run equally often.
+// Symbolic evaluation of a function's integers and pointers, to prove uniform some that depend on ids, such as
+// `get_global_id(0) & ~(get_local_size(0) - 1)` and the exit test of a strided loop with a uniform trip count.
 //
-// A forward analysis on the control-flow graph. What it cannot follow becomes a symbol, and its caller says which of
-// those differ.
+// A forward data-flow analysis. What it cannot express becomes a symbol, and the uniformity pass says which of those
+// vary.
 
 #include "backends/clang/flow/uniformity/work_group.hpp"
 
@@ -12,27 +12,27 @@
 
 namespace clport::flow {
 
-/// One formula for a scalar, one for each component of a vector, and none where nothing is known.
-using Components = std::vector<Formula>;
+/// One polynomial for a scalar, one for each component of a vector, and none where nothing is known.
+using Components = std::vector<Polynomial>;
 
-class Formulas {
+class Polynomials {
 public:
     struct Context {
         Functions& functions;
         const WorkGroup& group;
-        /// Whether the value of an expression differs between work-items.
-        std::function<bool(const clang::Expr&)> differs;
-        /// Whether only some work-items run a block.
+        /// Whether the uniformity pass takes an expression to vary.
+        std::function<bool(const clang::Expr&)> varies;
+        /// Whether a block is in a divergent region.
         std::function<bool(const clang::CFGBlock&)> is_divergent;
         /// Of the calls that are being followed.
         int depth = 0;
     };
 
-    Formulas(Context context, const clang::FunctionDecl& function, const clang::CFG& graph,
-             const std::vector<Components>& arguments);
+    Polynomials(Context context, const clang::FunctionDecl& function, const clang::CFG& graph,
+                const std::vector<Components>& arguments);
 
     Components of(const clang::Expr& expression) const { return values_.lookup(expression.IgnoreParens()); }
-    /// Whether its formula shows that an expression is the same for all work-items.
+    /// Whether its polynomial proves an expression uniform.
     bool is_uniform(const clang::Expr& expression) const { return uniform_.contains(&expression); }
 
 private:
@@ -41,16 +41,16 @@ private:
     /// The key of the function's result in a State.
     static constexpr const clang::VarDecl* returned = nullptr;
 
-    /// A value on one of two paths, and a formula that is 0 on that path.
+    /// A value on one of two paths, and a polynomial that is 0 on that path.
     struct Alternative {
-        Formula value;
-        Formula zero;
+        Polynomial value;
+        Polynomial zero;
     };
 
-    static Formula joined(const Alternative& one, const Alternative& other, bool is_divergent, Symbol symbol);
-    /// A formula that is 0 where the condition has this outcome; 0 itself if none is known.
-    Formula zero_if(const clang::Expr& condition, bool outcome) const;
-    Formula zero_on_edge(const clang::CFGBlock& from, const clang::CFGBlock& to) const;
+    static Polynomial joined(const Alternative& one, const Alternative& other, bool is_divergent, Symbol symbol);
+    /// A polynomial that is 0 where the condition has this outcome; 0 itself if none is known.
+    Polynomial zero_if(const clang::Expr& condition, bool outcome) const;
+    Polynomial zero_on_edge(const clang::CFGBlock& from, const clang::CFGBlock& to) const;
     Components result() const;
 
     /// Whether it changed the state at the block's end.

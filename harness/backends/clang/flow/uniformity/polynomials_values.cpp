@@ -8,20 +8,20 @@ namespace {
 
 using Kind = Symbol::Kind;
 
-const Formula one(1);
+const Polynomial one(1);
 
 /// A group's size is taken to be one where the source makes a mask of it.
-bool is_power_of_two(const Formula& value) {
+bool is_power_of_two(const Polynomial& value) {
     return value.terms().size() == 1 && value.unit() == value &&
            llvm::isPowerOf2_64(static_cast<std::uint64_t>(value.terms().begin()->second));
 }
 
-/// The operators on two formulas. A result that is no polynomial of them is `symbol`, of the kind that suits it.
+/// The operators on two polynomials. A result that is no polynomial of them is `symbol`, of the kind that suits it.
 class Arithmetic {
 public:
     Arithmetic(const WorkGroup& group, const Symbol& symbol) : group_(group), symbol_(symbol) {}
 
-    std::optional<Formula> apply(BinaryOperatorKind kind, const Formula& left, const Formula& right) const {
+    std::optional<Polynomial> apply(BinaryOperatorKind kind, const Polynomial& left, const Polynomial& right) const {
         switch (kind) {
         case BO_Add:
             return left + right;
@@ -47,34 +47,34 @@ public:
     }
 
 private:
-    Formula unknown(bool is_shared) const {
-        return Formula(Symbol{is_shared ? Kind::shared : Kind::own, symbol_.index, symbol_.place, &group_});
+    Polynomial unknown(bool is_uniform) const {
+        return Polynomial(Symbol{is_uniform ? Kind::uniform : Kind::varying, symbol_.index, symbol_.place, &group_});
     }
 
-    Formula quotient(const Formula& dividend, const Formula& divisor) const {
-        const Formula whole = dividend.multiples_of(divisor);
-        return whole * divisor == dividend ? whole : unknown(group_.has_one_quotient(dividend, divisor));
+    Polynomial quotient(const Polynomial& dividend, const Polynomial& divisor) const {
+        const Polynomial whole = dividend.multiples_of(divisor);
+        return whole * divisor == dividend ? whole : unknown(group_.has_uniform_quotient(dividend, divisor));
     }
 
-    Formula rounded(const Formula& value, const Formula& unit) const { return quotient(value, unit) * unit; }
+    Polynomial rounded(const Polynomial& value, const Polynomial& unit) const { return quotient(value, unit) * unit; }
 
-    std::optional<Formula> shifted(BinaryOperatorKind kind, const Formula& value, std::int64_t bits) const {
+    std::optional<Polynomial> shifted(BinaryOperatorKind kind, const Polynomial& value, std::int64_t bits) const {
         if (bits < 0 || bits >= 32)
             return std::nullopt;
-        const Formula factor(std::int64_t{1} << bits);
+        const Polynomial factor(std::int64_t{1} << bits);
         return kind == BO_Shl ? value * factor : quotient(value, factor);
     }
 
-    std::optional<Formula> masked(BinaryOperatorKind kind, const Formula& value, const Formula& mask) const {
+    std::optional<Polynomial> masked(BinaryOperatorKind kind, const Polynomial& value, const Polynomial& mask) const {
         if (is_power_of_two(mask + one))
             return kind == BO_And ? value - rounded(value, mask + one) : rounded(value, mask + one) + mask;
-        const Formula unit = Formula() - mask;
+        const Polynomial unit = Polynomial() - mask;
         return kind == BO_And && is_power_of_two(unit) ? std::optional(rounded(value, unit)) : std::nullopt;
     }
 
-    std::optional<Formula> compared(BinaryOperatorKind kind, const Formula& difference) const {
-        const bool is_alike = (kind == BO_LE || kind == BO_GT || group_.has_one_sign(difference)) &&
-                              (kind == BO_LT || kind == BO_GE || group_.has_one_sign(difference - one));
+    std::optional<Polynomial> compared(BinaryOperatorKind kind, const Polynomial& difference) const {
+        const bool is_alike = (kind == BO_LE || kind == BO_GT || group_.has_uniform_sign(difference)) &&
+                              (kind == BO_LT || kind == BO_GE || group_.has_uniform_sign(difference - one));
         return is_alike ? std::optional(unknown(true)) : std::nullopt;
     }
 
@@ -83,18 +83,18 @@ private:
 };
 
 /// A narrower type would wrap.
-bool holds_formulas(QualType type, const ASTContext& ast) {
+bool holds_polynomials(QualType type, const ASTContext& ast) {
     return type->isPointerType() || (scalar_of(type)->isIntegerType() && size_of(scalar_of(type), ast) >= 4);
 }
 
 } // namespace
 
-Components Formulas::operate(BinaryOperatorKind kind, const Components& left, const Components& right,
-                             const Expr& place) const {
+Components Polynomials::operate(BinaryOperatorKind kind, const Components& left, const Components& right,
+                                const Expr& place) const {
     Components results;
     for (std::size_t index = 0; index < left.size() && left.size() == right.size(); ++index) {
         const auto result =
-            Arithmetic(context_.group, {Kind::own, index, &place}).apply(kind, left[index], right[index]);
+            Arithmetic(context_.group, {Kind::varying, index, &place}).apply(kind, left[index], right[index]);
         if (!result || !result->is_small())
             return {};
         results.push_back(*result);
@@ -102,14 +102,14 @@ Components Formulas::operate(BinaryOperatorKind kind, const Components& left, co
     return results;
 }
 
-Components Formulas::operand(const Components& value, QualType type, const Expr& operation) const {
+Components Polynomials::operand(const Components& value, QualType type, const Expr& operation) const {
     if (!operation.getType()->isPointerType() || type->isPointerType())
         return value;
-    return operate(BO_Mul, value, {Formula(size_of(operation.getType()->getPointeeType(), context_.functions.ast()))},
-                   operation);
+    return operate(BO_Mul, value,
+                   {Polynomial(size_of(operation.getType()->getPointeeType(), context_.functions.ast()))}, operation);
 }
 
-Components Formulas::load(const Expr& place) const {
+Components Polynomials::load(const Expr& place) const {
     const Expr& bare = *place.IgnoreParens();
     if (const auto* part = dyn_cast<ExtVectorElementExpr>(&bare); part != nullptr && !part->isArrow()) {
         const Components whole = part->getBase()->isLValue() ? load(*part->getBase()) : of(*part->getBase());
@@ -122,16 +122,17 @@ Components Formulas::load(const Expr& place) const {
     return found != state_.end() ? found->second : Components();
 }
 
-Components Formulas::change(const Expr& statement, const Expr& place) {
+Components Polynomials::change(const Expr& statement, const Expr& place) {
     const auto* binary = dyn_cast<BinaryOperator>(&statement);
     const auto* unary = dyn_cast<UnaryOperator>(&statement);
     const Components before = load(place);
-    Components value = binary != nullptr ? of(*binary->getRHS()) : Components{Formula(unary->isIncrementOp() ? 1 : -1)};
+    Components value =
+        binary != nullptr ? of(*binary->getRHS()) : Components{Polynomial(unary->isIncrementOp() ? 1 : -1)};
     if (binary == nullptr || binary->isCompoundAssignmentOp()) {
         value = operate(binary != nullptr ? BinaryOperator::getOpForCompoundAssignment(binary->getOpcode()) : BO_Add,
                         before, operand(value, context_.functions.ast().IntTy, statement), statement);
     }
-    if (!holds_formulas(place.getType(), context_.functions.ast()))
+    if (!holds_polynomials(place.getType(), context_.functions.ast()))
         value.clear();
     if (const VarDecl* variable = variable_of(&place))
         assign(variable, value);
@@ -140,10 +141,10 @@ Components Formulas::change(const Expr& statement, const Expr& place) {
     return unary != nullptr && unary->isPostfix() ? before : value;
 }
 
-Components Formulas::apply(const UnaryOperator& unary) const {
+Components Polynomials::apply(const UnaryOperator& unary) const {
     const UnaryOperatorKind kind = unary.getOpcode();
     if (kind == UO_Minus || kind == UO_Not)
-        return operate(BO_Sub, {Formula(kind == UO_Not ? -1 : 0)}, of(*unary.getSubExpr()), unary);
+        return operate(BO_Sub, {Polynomial(kind == UO_Not ? -1 : 0)}, of(*unary.getSubExpr()), unary);
     const auto* element = dyn_cast<ArraySubscriptExpr>(unary.getSubExpr()->IgnoreParens());
     if (kind != UO_AddrOf || element == nullptr)
         return {};
@@ -151,7 +152,7 @@ Components Formulas::apply(const UnaryOperator& unary) const {
     return operate(BO_Add, of(*element->getBase()), operand(of(index), index.getType(), unary), unary);
 }
 
-Components Formulas::convert(const CastExpr& cast) const {
+Components Polynomials::convert(const CastExpr& cast) const {
     const Components value =
         cast.getCastKind() == CK_LValueToRValue ? load(*cast.getSubExpr()) : of(*cast.getSubExpr());
     if (cast.getCastKind() == CK_VectorSplat && value.size() == 1)
@@ -159,18 +160,19 @@ Components Formulas::convert(const CastExpr& cast) const {
     return cast.getCastKind() == CK_ArrayToPointerDecay ? Components() : value;
 }
 
-Components Formulas::choose(const Expr* condition, const Expr& if_true, const Expr& if_false, const Expr& place) const {
+Components Polynomials::choose(const Expr* condition, const Expr& if_true, const Expr& if_false,
+                               const Expr& place) const {
     const Components first = of(if_true);
     const Components second = of(if_false);
     if (first.size() != 1 || second.size() != 1 || (first[0] - second[0]).varies() ||
-        (condition != nullptr && !is_uniform(*condition->IgnoreParens()) && context_.differs(*condition)))
+        (condition != nullptr && !is_uniform(*condition->IgnoreParens()) && context_.varies(*condition)))
         return {};
-    const auto zero = [&](bool outcome) { return condition != nullptr ? zero_if(*condition, outcome) : Formula(); };
-    return {joined({first[0], zero(true)}, {second[0], zero(false)}, false, {Kind::shared, 0, &place})};
+    const auto zero = [&](bool outcome) { return condition != nullptr ? zero_if(*condition, outcome) : Polynomial(); };
+    return {joined({first[0], zero(true)}, {second[0], zero(false)}, false, {Kind::uniform, 0, &place})};
 }
 
 /// Only a small function, such as one that works out an index. One with branches must have nothing that could vary.
-Components Formulas::call_function(const CallExpr& call, const FunctionDecl& callee) const {
+Components Polynomials::call_function(const CallExpr& call, const FunctionDecl& callee) const {
     constexpr std::size_t largest_followed = 100;
     constexpr int deepest = 4;
     if (context_.depth == deepest || context_.functions.effects(*callee.getBody()).size > largest_followed)
@@ -186,15 +188,16 @@ Components Formulas::call_function(const CallExpr& call, const FunctionDecl& cal
     const bool is_pure = !effects.asks_id && !effects.uses_atomics && llvm::all_of(call.arguments(), is_uniform_number);
     if (graph == nullptr || (graph->size() != 3 && !is_pure))
         return {};
-    const Formulas inner({context_.functions, context_.group, [&](const Expr& /*each*/) { return graph->size() == 3; },
-                          [](const CFGBlock& /*each*/) { return false; }, context_.depth + 1},
-                         callee, *graph, arguments);
-    // The symbols of one call would pass for those of the next.
-    const auto is_inner = [](const Formula& each) { return each.has(Kind::own); };
+    const Polynomials inner({context_.functions, context_.group,
+                             [&](const Expr& /*each*/) { return graph->size() == 3; },
+                             [](const CFGBlock& /*each*/) { return false; }, context_.depth + 1},
+                            callee, *graph, arguments);
+    // One call's varying symbols would cancel those of the next.
+    const auto is_inner = [](const Polynomial& each) { return each.has(Kind::varying); };
     return llvm::any_of(inner.result(), is_inner) ? Components() : inner.result();
 }
 
-Components Formulas::call(const CallExpr& call) const {
+Components Polynomials::call(const CallExpr& call) const {
     if (const FunctionDecl* callee = context_.functions.callee(call))
         return call_function(call, *callee);
     const std::string_view name = builtin_name(call);
@@ -212,15 +215,15 @@ Components Formulas::call(const CallExpr& call) const {
     return position ? Components{*position} : Components();
 }
 
-Components Formulas::derive(const Expr& expression) {
+Components Polynomials::derive(const Expr& expression) {
     const ASTContext& ast = context_.functions.ast();
     if (const Expr* place = changed_by(expression))
         return change(expression, *place);
-    if (expression.isLValue() || !holds_formulas(expression.getType(), ast))
+    if (expression.isLValue() || !holds_polynomials(expression.getType(), ast))
         return {};
     if (const auto constant = constant_integer(expression, ast)) {
         // As a mask, 0xFFFFFFC0 is -64.
-        return {Formula(*constant <= UINT32_MAX && *constant > INT32_MAX ? *constant - UINT32_MAX - 1 : *constant)};
+        return {Polynomial(*constant <= UINT32_MAX && *constant > INT32_MAX ? *constant - UINT32_MAX - 1 : *constant)};
     }
     if (const auto* conversion = dyn_cast<CastExpr>(&expression))
         return convert(*conversion);

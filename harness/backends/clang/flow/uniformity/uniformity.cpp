@@ -11,12 +11,12 @@ using namespace clang;
 
 namespace {
 
-/// A larger function with no barrier, such as a hash's rounds, is judged by its arguments alone.
+/// A larger function with no barrier, such as a hash's rounds, has a result that varies if an argument does.
 constexpr std::size_t largest_followed = 4000;
 constexpr std::size_t largest_for_index = 100;
 constexpr std::size_t most_patterns = 48;
-constexpr std::size_t most_patterns_with_formulas = 16;
-constexpr int most_rounds = 64;
+constexpr std::size_t most_patterns_with_polynomials = 16;
+constexpr int most_iterations = 64;
 
 const Expr* condition_of(const CFGBlock& block) {
     const auto* cases = dyn_cast_or_null<SwitchStmt>(block.getTerminatorStmt());
@@ -27,7 +27,7 @@ const Expr* condition_of(const CFGBlock& block) {
 
 Uniformity::Uniformity(Functions& functions, const FunctionDecl& kernel, Scope scope)
     : functions_(functions), group_(functions, kernel, scope) {
-    if (functions.effects(*kernel.getBody()).call_of_whole(scope) == nullptr)
+    if (functions.effects(*kernel.getBody()).convergent_call(scope) == nullptr)
         return;
     const std::vector<Argument> arguments(kernel.getNumParams());
     summary(kernel, arguments);
@@ -35,32 +35,32 @@ Uniformity::Uniformity(Functions& functions, const FunctionDecl& kernel, Scope s
         return;
     summaries_.clear();
     divergences_.clear();
-    uses_formulas_ = true;
+    uses_polynomials_ = true;
     summary(kernel, arguments);
 }
 
 const Uniformity::Summary& Uniformity::summary(const FunctionDecl& function, std::vector<Argument> arguments) {
     auto& known = summaries_[&function];
     const Effects& effects = functions_.effects(*function.getBody());
-    const bool holds_group_call = effects.call_of_whole(group_.scope()) != nullptr;
+    const bool holds_group_call = effects.convergent_call(group_.scope()) != nullptr;
     const bool works_out_index = function.getReturnType()->isIntegerType() && effects.size <= largest_for_index;
-    if (known.size() >= most_patterns_with_formulas || !(holds_group_call || works_out_index)) {
+    if (known.size() >= most_patterns_with_polynomials || !(holds_group_call || works_out_index)) {
         for (Argument& argument : arguments)
-            argument.formulas.clear();
+            argument.polynomials.clear();
     }
     for (const auto& [pattern, found] : known) {
         if (pattern == arguments)
             return found;
     }
-    // A recursive call, and one past the limits, finds that nothing differs.
+    // A recursive call, and one past the limits, gets the summary in which all is uniform.
     const std::vector<Bytes> none(arguments.size());
     Summary& found = known.emplace_back(arguments, Summary{{}, none, none}).second;
     const auto is_private = [](const Argument& each) { return each.pointee.has_value(); };
     if (!holds_group_call && function.getReturnType()->isVoidType() && llvm::none_of(arguments, is_private))
         return found;
     if (!holds_group_call && effects.size > largest_followed) {
-        const auto differs = [](const Argument& each) { return (each.value | each.pointee.value_or(Bytes())).any(); };
-        found.result = llvm::any_of(arguments, differs) ? ~Bytes() : Bytes();
+        const auto varies = [](const Argument& each) { return (each.value | each.pointee.value_or(Bytes())).any(); };
+        found.result = llvm::any_of(arguments, varies) ? ~Bytes() : Bytes();
         if (effects.asks_id && found.result.none() && !function.getReturnType()->isVoidType())
             functions_.gave_up(function, "it is too large to follow the work-item's id to its result");
     } else if (known.size() > most_patterns) {
@@ -87,12 +87,12 @@ const CallExpr* Uniformity::Pass::group_call(const Stmt& statement) const {
     const auto* call = dyn_cast<CallExpr>(&statement);
     const FunctionDecl* callee = call != nullptr ? functions_.callee(*call) : nullptr;
     const Scope scope = owner_.group_.scope();
-    const bool is_one = callee != nullptr ? functions_.effects(*callee->getBody()).call_of_whole(scope) != nullptr
-                                          : call != nullptr && needs_whole(scope, builtin_kind(*call));
+    const bool is_one = callee != nullptr ? functions_.effects(*callee->getBody()).convergent_call(scope) != nullptr
+                                          : call != nullptr && must_converge(scope, builtin_kind(*call));
     return is_one ? call : nullptr;
 }
 
-/// In a kernel, what comes after the last barrier cannot matter. Clang numbers the blocks from the end.
+/// In a kernel, only the blocks from which a barrier can be reached. Clang numbers the blocks from the exit.
 std::vector<const CFGBlock*> Uniformity::Pass::blocks_that_matter() const {
     llvm::SetVector<const CFGBlock*> found;
     for (const CFGBlock* block : graph_) {
@@ -153,7 +153,7 @@ void Uniformity::Pass::run_block(const CFGBlock& block) {
     }
 }
 
-/// A call belongs to the branch with the largest region, since that one makes the branches inside it differ too.
+/// A call is blamed on the outermost divergent branch around it.
 void Uniformity::Pass::record_divergences() {
     auto regions = divergent_regions_.takeVector();
     llvm::stable_sort(regions,
@@ -176,67 +176,71 @@ void Uniformity::Pass::record_divergences() {
     }
 }
 
-bool Uniformity::Pass::settle(const std::vector<const CFGBlock*>& blocks) {
-    int round = 0;
+bool Uniformity::Pass::iterate(const std::vector<const CFGBlock*>& blocks) {
+    int iteration = 0;
     do {
         has_changed_ = false;
         for (const CFGBlock* block : blocks) {
             if (entries_[block->getBlockID()])
                 run_block(*block);
         }
-    } while (has_changed_ && ++round < most_rounds);
+    } while (has_changed_ && ++iteration < most_iterations);
     if (has_changed_)
         functions_.gave_up(function_, "the analysis of its loops did not converge");
-    return round > 0;
+    return iteration > 0;
 }
 
-void Uniformity::Pass::find_formulas() {
+void Uniformity::Pass::find_polynomials() {
     std::vector<Components> values;
     for (const ParmVarDecl* parameter : function_.parameters()) {
         const Argument& argument = arguments_[values.size()];
-        const Symbol symbol{argument.value.any() ? Symbol::Kind::own : Symbol::Kind::shared, 0, parameter};
+        const Symbol symbol{argument.value.any() ? Symbol::Kind::varying : Symbol::Kind::uniform, 0, parameter};
         const bool is_number = parameter->getType()->isIntegerType() || parameter->getType()->isPointerType();
-        values.push_back(argument.formulas.empty() && is_number ? Components{Formula(symbol)} : argument.formulas);
+        values.push_back(argument.polynomials.empty() && is_number ? Components{Polynomial(symbol)}
+                                                                   : argument.polynomials);
     }
-    const auto differs = [this](const Expr& each) { return owner_.suspects_.contains(&each) || value_of(&each).any(); };
+    const auto varies = [this](const Expr& each) {
+        return owner_.varying_at_first_.contains(&each) || value_of(&each).any();
+    };
     const auto is_divergent = [this](const CFGBlock& each) -> bool { return is_divergent_[each.getBlockID()]; };
-    formulas_.emplace(Formulas::Context{functions_, owner_.group_, differs, is_divergent}, function_, graph_, values);
+    polynomials_.emplace(Polynomials::Context{functions_, owner_.group_, varies, is_divergent}, function_, graph_,
+                         values);
 }
 
-bool Uniformity::Pass::is_worth_formulas() const {
+bool Uniformity::Pass::is_worth_polynomials() const {
     constexpr std::size_t most_states = 200'000;
-    const auto has_formulas = [](const Argument& each) { return !each.formulas.empty(); };
-    return owner_.uses_formulas_ &&
-           (functions_.effects(*function_.getBody()).asks_id || llvm::any_of(arguments_, has_formulas)) &&
+    const auto has_polynomials = [](const Argument& each) { return !each.polynomials.empty(); };
+    return owner_.uses_polynomials_ &&
+           (functions_.effects(*function_.getBody()).asks_id || llvm::any_of(arguments_, has_polynomials)) &&
            std::size_t{graph_.size()} * functions_.body(function_).definitions.size() <= most_states;
 }
 
-/// The formulas rest on the branches that are known to differ so far, so the two take turns.
-bool Uniformity::Pass::settle_with_formulas(const std::vector<const CFGBlock*>& blocks) {
+/// The polynomials depend on the divergent regions and the other way iteration, so the two alternate to a fixed point.
+bool Uniformity::Pass::iterate_with_polynomials(const std::vector<const CFGBlock*>& blocks) {
     constexpr int most_turns = 12;
     for (int turn = 0; turn < most_turns; ++turn) {
-        find_formulas();
-        if (!settle(blocks))
+        find_polynomials();
+        if (!iterate(blocks))
             return true;
     }
-    formulas_.reset();
+    polynomials_.reset();
     return false;
 }
 
 Uniformity::Summary Uniformity::Pass::run() {
     const std::vector<const CFGBlock*> blocks = blocks_that_matter();
-    if (!is_worth_formulas() || !settle_with_formulas(blocks))
-        settle(blocks);
-    if (!owner_.uses_formulas_) {
+    if (!is_worth_polynomials() || !iterate_with_polynomials(blocks))
+        iterate(blocks);
+    if (!owner_.uses_polynomials_) {
         for (const auto& entry : values_)
-            owner_.suspects_.insert(entry.first);
+            owner_.varying_at_first_.insert(entry.first);
     }
     record_divergences();
     Summary summary{result_, {}, {}};
     State end = entries_[graph_.getExit().getBlockID()].value_or(State());
     for (const ParmVarDecl* parameter : function_.parameters()) {
         summary.written.push_back(written_[{parameter, true}]);
-        summary.differing.push_back(end[{parameter, true}]);
+        summary.varying.push_back(end[{parameter, true}]);
     }
     return summary;
 }

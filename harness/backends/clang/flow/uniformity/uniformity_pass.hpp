@@ -14,17 +14,17 @@ public:
     Summary run();
 
 private:
-    /// The bytes that differ.
+    /// The varying bytes.
     using State = std::map<Storage, Bytes>;
 
     // The graph, in uniformity.cpp.
     std::vector<const clang::CFGBlock*> blocks_that_matter() const;
-    /// Whether it learnt anything.
-    bool settle(const std::vector<const clang::CFGBlock*>& blocks);
-    bool is_worth_formulas() const;
-    void find_formulas();
-    /// Whether it came to an end.
-    bool settle_with_formulas(const std::vector<const clang::CFGBlock*>& blocks);
+    /// Iterates to a fixed point. Whether anything changed.
+    bool iterate(const std::vector<const clang::CFGBlock*>& blocks);
+    bool is_worth_polynomials() const;
+    void find_polynomials();
+    /// Whether it reached a fixed point.
+    bool iterate_with_polynomials(const std::vector<const clang::CFGBlock*>& blocks);
     bool is_only_for_one(const clang::CFGBlock& branch, const clang::CFGBlock& next) const;
     void run_block(const clang::CFGBlock& block);
     void judge_branch(const clang::CFGBlock& block);
@@ -38,7 +38,7 @@ private:
     Bytes any_operand(const clang::Stmt& statement) const;
     Bytes load(const clang::Expr& place);
     void store(const clang::Expr& place, Bytes value);
-    void write(const Storage& storage, const Bytes& bytes, const Bytes& differing, bool is_certain);
+    void write(const Storage& storage, const Bytes& bytes, const Bytes& varying, bool is_certain);
     Bytes initialise(const clang::InitListExpr& list) const;
     void judge_arguments(const clang::CallExpr& copy);
     Bytes call_builtin(const clang::CallExpr& call);
@@ -53,13 +53,13 @@ private:
     const std::vector<Argument>& arguments_;
     Addresses addresses_;
     ControlDependence dependence_;
-    std::optional<Formulas> formulas_;
+    std::optional<Polynomials> polynomials_;
 
-    /// By the number of the block: the state on entry, and whether only some work-items run it.
+    /// By the block's number: the state on entry, and whether the block is in a divergent region.
     std::vector<std::optional<State>> entries_;
     std::vector<bool> is_divergent_;
     llvm::MapVector<const clang::CFGBlock*, std::vector<const clang::CFGBlock*>> divergent_regions_;
-    /// For an lvalue, whether its address differs.
+    /// The varying bytes of each expression; for an lvalue, of its address.
     llvm::DenseMap<const clang::Expr*, Bytes> values_;
     State written_;
     Bytes result_;

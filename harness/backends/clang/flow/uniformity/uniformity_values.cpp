@@ -9,8 +9,8 @@ using namespace clang;
 
 namespace {
 
-Bytes all_if(bool differs) {
-    return differs ? ~Bytes() : Bytes();
+Bytes all_if(bool varies) {
+    return varies ? ~Bytes() : Bytes();
 }
 
 /// The offset, if the bytes from there on have bits of their own.
@@ -57,14 +57,14 @@ Bytes Uniformity::Pass::load(const Expr& place) {
     if (!found || !is_private(found->first.storage))
         return moved;
     const auto& [address, size] = *found;
-    const Bytes differing = state_[address.storage] & address.bytes(size);
+    const Bytes varying = state_[address.storage] & address.bytes(size);
     const auto offset = exact_offset(address, size);
-    return moved | (offset && !place.getType()->isScalarType() ? differing >> *offset : all_if(differing.any()));
+    return moved | (offset && !place.getType()->isScalarType() ? varying >> *offset : all_if(varying.any()));
 }
 
-void Uniformity::Pass::write(const Storage& storage, const Bytes& bytes, const Bytes& differing, bool is_certain) {
+void Uniformity::Pass::write(const Storage& storage, const Bytes& bytes, const Bytes& varying, bool is_certain) {
     Bytes& known = state_[storage];
-    known = (is_certain ? known & ~bytes : known) | (in_divergent_block_ ? bytes : differing & bytes);
+    known = (is_certain ? known & ~bytes : known) | (in_divergent_block_ ? bytes : varying & bytes);
     written_[storage] |= bytes;
 }
 
@@ -79,11 +79,11 @@ void Uniformity::Pass::store(const Expr& place, Bytes value) {
 }
 
 Bytes Uniformity::Pass::initialise(const InitListExpr& list) const {
-    Bytes differing;
+    Bytes varying;
     for (const auto& [part, offset] : parts_of(list, functions_.ast()))
-        differing |= (value_of(part) & byte_range(0, size_of(part->getType(), functions_.ast())))
-                     << static_cast<std::size_t>(offset);
-    return differing;
+        varying |= (value_of(part) & byte_range(0, size_of(part->getType(), functions_.ast())))
+                   << static_cast<std::size_t>(offset);
+    return varying;
 }
 
 void Uniformity::Pass::judge_arguments(const CallExpr& copy) {
@@ -109,7 +109,7 @@ Bytes Uniformity::Pass::call_builtin(const CallExpr& call) {
                              (kind == Builtin::atomic_update && !only_loads(call, functions_.ast()));
     const bool is_stand_in = stand_in_called(call) != StandIn::none;
     const Bytes result =
-        is_stand_in ? Bytes() : all_if(is_per_item || owner_.group_.gives_different_ids(call)) | any_operand(call);
+        is_stand_in ? Bytes() : all_if(is_per_item || owner_.group_.gives_varying_id(call)) | any_operand(call);
     // Such as the second result of sincos.
     for (const Expr* argument : call.arguments()) {
         if (const auto target = private_target(*argument))
@@ -121,11 +121,12 @@ Bytes Uniformity::Pass::call_builtin(const CallExpr& call) {
 Bytes Uniformity::Pass::call(const CallExpr& call, const FunctionDecl& callee) {
     std::vector<Argument> arguments;
     for (const Expr* argument : call.arguments()) {
-        arguments.push_back({value_of(argument), std::nullopt, formulas_ ? formulas_->of(*argument) : Components()});
+        arguments.push_back(
+            {value_of(argument), std::nullopt, polynomials_ ? polynomials_->of(*argument) : Components()});
         if (const auto target = private_target(*argument)) {
-            const Bytes differing = state_[target->storage] & target->within;
+            const Bytes varying = state_[target->storage] & target->within;
             const auto offset = exact_offset(*target, 1);
-            arguments.back().pointee = offset ? differing >> *offset : all_if(differing.any());
+            arguments.back().pointee = offset ? varying >> *offset : all_if(varying.any());
         }
     }
     const Summary& summary = owner_.summary(callee, arguments);
@@ -133,9 +134,9 @@ Bytes Uniformity::Pass::call(const CallExpr& call, const FunctionDecl& callee) {
         const auto target = summary.written[index].any() ? private_target(*call.getArg(index)) : std::nullopt;
         if (const auto offset = target ? exact_offset(*target, 1) : std::nullopt)
             write(target->storage, summary.written[index] << *offset & target->within,
-                  summary.differing[index] << *offset, true);
+                  summary.varying[index] << *offset, true);
         else if (target)
-            write(target->storage, target->within, all_if(summary.differing[index].any()), false);
+            write(target->storage, target->within, all_if(summary.varying[index].any()), false);
     }
     return summary.result;
 }
@@ -173,7 +174,7 @@ Bytes Uniformity::Pass::evaluate(const Expr& expression) {
 void Uniformity::Pass::visit(const Stmt& statement) {
     if (const auto* expression = dyn_cast<Expr>(&statement)) {
         const Bytes value = evaluate(*expression);
-        if (value.none() || (formulas_ && formulas_->is_uniform(*expression)))
+        if (value.none() || (polynomials_ && polynomials_->is_uniform(*expression)))
             return;
         Bytes& known = values_[expression];
         const Bytes before = std::exchange(known, known | (expression->getType()->isScalarType() ? ~Bytes() : value));

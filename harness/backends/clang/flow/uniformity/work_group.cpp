@@ -20,10 +20,10 @@ constexpr std::int64_t smallest_usual_divisor = 32;
 /// The usual sizes are multiples of this one.
 constexpr std::int64_t smallest_sub_group = 8;
 
-/// For a formula of extents, each of which is at least 1.
-bool is_never_negative(const Formula& value) {
-    const Formula from_zero = value.with(Kind::extent, [](std::size_t index) {
-        return Formula(Symbol{Kind::extent, index}) + Formula(1);
+/// For a polynomial of extents, each of which is at least 1.
+bool is_never_negative(const Polynomial& value) {
+    const Polynomial from_zero = value.with(Kind::extent, [](std::size_t index) {
+        return Polynomial(Symbol{Kind::extent, index}) + Polynomial(1);
     });
     return llvm::all_of(from_zero.terms(), [](const auto& term) { return term.second > 0; });
 }
@@ -92,7 +92,7 @@ bool WorkGroup::implies_one_work_item(const Expr& condition, bool outcome, const
     return used_ != 0 && (used_ & ~dimensions_of_one(condition, outcome, body, ast_)) == 0;
 }
 
-bool WorkGroup::gives_different_ids(const CallExpr& call) const {
+bool WorkGroup::gives_varying_id(const CallExpr& call) const {
     const Builtin kind = builtin_kind(call);
     if (!is_id(kind) || spread_ == 0 || (scope_ == Scope::sub_group && kind != Builtin::lane))
         return false;
@@ -100,26 +100,26 @@ bool WorkGroup::gives_different_ids(const CallExpr& call) const {
     return !dimension || (*dimension >= 0 && *dimension < 3 && (spread_ >> *dimension & 1U) != 0);
 }
 
-Formula WorkGroup::extent(std::size_t index) const {
+Polynomial WorkGroup::extent(std::size_t index) const {
     if (scope_ == Scope::sub_group && index == of_lanes)
-        return Formula(smallest_sub_group);
-    return shape_ && index < 3 ? Formula(shape_->at(index)) : Formula(Symbol{Kind::extent, index});
+        return Polynomial(smallest_sub_group);
+    return shape_ && index < 3 ? Polynomial(shape_->at(index)) : Polynomial(Symbol{Kind::extent, index});
 }
 
-Formula WorkGroup::local_id(std::size_t dimension) const {
-    return (spread_ >> dimension & 1U) != 0 ? Formula(Symbol{Kind::id, dimension}) : Formula();
+Polynomial WorkGroup::local_id(std::size_t dimension) const {
+    return (spread_ >> dimension & 1U) != 0 ? Polynomial(Symbol{Kind::id, dimension}) : Polynomial();
 }
 
-std::optional<Formula> WorkGroup::position_in_sub_group(std::string_view name, std::size_t dimension) const {
+std::optional<Polynomial> WorkGroup::position_in_sub_group(std::string_view name, std::size_t dimension) const {
     const bool is_linear = name.ends_with("_linear_id") || (dimension == 0 && name.ends_with("al_id"));
     if (!is_linear)
         return std::nullopt;
-    const Formula start(Symbol{Kind::shared, name.starts_with("get_local") ? 0U : 1U, this});
-    return start * extent(of_lanes) + Formula(Symbol{Kind::id, of_lanes});
+    const Polynomial start(Symbol{Kind::uniform, name.starts_with("get_local") ? 0U : 1U, this});
+    return start * extent(of_lanes) + Polynomial(Symbol{Kind::id, of_lanes});
 }
 
 /// The global offset is taken to be 0, since only those who use it can tell.
-std::optional<Formula> WorkGroup::position(const CallExpr& call) const {
+std::optional<Polynomial> WorkGroup::position(const CallExpr& call) const {
     const std::string_view name = builtin_name(call);
     const auto asked =
         call.getNumArgs() == 1 ? constant_integer(*call.getArg(0), ast_) : std::optional<std::int64_t>(0);
@@ -127,90 +127,91 @@ std::optional<Formula> WorkGroup::position(const CallExpr& call) const {
         return std::nullopt;
     const auto dimension = static_cast<std::size_t>(*asked);
     if (name == "get_sub_group_local_id")
-        return Formula(Symbol{Kind::id, of_lanes});
+        return Polynomial(Symbol{Kind::id, of_lanes});
     if (name == "get_sub_group_size" || name == "get_max_sub_group_size")
         return extent(of_lanes);
     if (scope_ == Scope::sub_group)
         return position_in_sub_group(name, dimension);
-    const Formula size = extent(dimension);
-    const Formula group(Symbol{Kind::stride, dimension});
-    const Formula groups(Symbol{Kind::shared, dimension});
-    const Formula linear_id =
-        shape_ ? (local_id(2) * extent(1) + local_id(1)) * size + local_id(0) : Formula(Symbol{Kind::id, 0});
-    const std::map<std::string_view, Formula> positions{{"get_local_id", local_id(dimension)},
-                                                        {"get_local_size", size},
-                                                        {"get_enqueued_local_size", size},
-                                                        {"get_group_id", group},
-                                                        {"get_num_groups", groups},
-                                                        {"get_global_id", group * size + local_id(dimension)},
-                                                        {"get_global_size", groups * size},
-                                                        {"get_global_offset", Formula()},
-                                                        {"get_local_linear_id", linear_id},
-                                                        {"get_global_linear_id", group * size + linear_id},
-                                                        {"get_sub_group_id", Formula(Symbol{Kind::id, of_sub_groups})},
-                                                        {"get_num_sub_groups", extent(of_sub_groups)}};
+    const Polynomial size = extent(dimension);
+    const Polynomial group(Symbol{Kind::stride, dimension});
+    const Polynomial groups(Symbol{Kind::uniform, dimension});
+    const Polynomial linear_id =
+        shape_ ? (local_id(2) * extent(1) + local_id(1)) * size + local_id(0) : Polynomial(Symbol{Kind::id, 0});
+    const std::map<std::string_view, Polynomial> positions{
+        {"get_local_id", local_id(dimension)},
+        {"get_local_size", size},
+        {"get_enqueued_local_size", size},
+        {"get_group_id", group},
+        {"get_num_groups", groups},
+        {"get_global_id", group * size + local_id(dimension)},
+        {"get_global_size", groups * size},
+        {"get_global_offset", Polynomial()},
+        {"get_local_linear_id", linear_id},
+        {"get_global_linear_id", group * size + linear_id},
+        {"get_sub_group_id", Polynomial(Symbol{Kind::id, of_sub_groups})},
+        {"get_num_sub_groups", extent(of_sub_groups)}};
     const auto found = positions.find(name);
     return found != positions.end() ? std::optional(found->second) : std::nullopt;
 }
 
-std::optional<WorkGroup::Bounds> WorkGroup::bounds(const Formula& value) const {
-    if (value.has(Kind::stride) || value.has(Kind::shared) || value.has(Kind::own))
+std::optional<WorkGroup::Bounds> WorkGroup::bounds(const Polynomial& value) const {
+    if (value.has(Kind::stride) || value.has(Kind::uniform) || value.has(Kind::varying))
         return std::nullopt;
     Bounds found;
     for (const auto& [product, factor] : value.terms()) {
-        const Formula term(product, factor);
-        const Formula first = term.with(Kind::id, [](std::size_t /*index*/) { return Formula(); });
-        const Formula last = term.with(Kind::id, [&](std::size_t index) { return extent(index) - Formula(1); });
+        const Polynomial term(product, factor);
+        const Polynomial first = term.with(Kind::id, [](std::size_t /*index*/) { return Polynomial(); });
+        const Polynomial last = term.with(Kind::id, [&](std::size_t index) { return extent(index) - Polynomial(1); });
         found = {found.low + (factor > 0 ? first : last), found.high + (factor > 0 ? last : first)};
     }
     return found.low.is_small() && found.high.is_small() ? std::optional(found) : std::nullopt;
 }
 
 /// In `get_group_id(0) * 64 + get_local_id(0)`, the ids are meant to fill the 64.
-bool WorkGroup::may_fill_block(const Formula& offset, std::int64_t unit) const {
+bool WorkGroup::may_fill_block(const Polynomial& offset, std::int64_t unit) const {
     const auto [low, high] = bounds(offset).value_or(Bounds{});
     const auto usual_width =
-        (high - low).with(Kind::extent, [](std::size_t /*index*/) { return Formula(smallest_usual_stride); });
+        (high - low).with(Kind::extent, [](std::size_t /*index*/) { return Polynomial(smallest_usual_stride); });
     if (usual_width.constant() >= unit || (high - low).constant() || !(low.constant() || high.constant()))
         return false;
     const std::int64_t start = low.constant() ? *low.constant() : -1 - *high.constant();
-    const Formula ids = offset - (low.constant() ? low : high);
+    const Polynomial ids = offset - (low.constant() ? low : high);
     return start - rounded_down(start, unit) < ids.unit().terms().begin()->second;
 }
 
-bool WorkGroup::stays_in_block(const Formula& value, const Formula& unit) const {
-    const Formula offset = value - value.shared_part();
+bool WorkGroup::stays_in_block(const Polynomial& value, const Polynomial& unit) const {
+    const Polynomial offset = value - value.uniform_part();
     const auto range = bounds(offset);
-    if (!range || unit == Formula())
+    if (!range || unit == Polynomial())
         return false;
-    const auto starts_at = [&](const Formula& start) {
-        return is_never_negative(range->low - start) && is_never_negative(start + unit - Formula(1) - range->high);
+    const auto starts_at = [&](const Polynomial& start) {
+        return is_never_negative(range->low - start) && is_never_negative(start + unit - Polynomial(1) - range->high);
     };
     const auto low = range->low.constant();
     const auto size = unit.constant();
-    return starts_at(Formula()) || starts_at(Formula() - unit) ||
-           (low && size && starts_at(Formula(rounded_down(*low, *size)))) ||
+    return starts_at(Polynomial()) || starts_at(Polynomial() - unit) ||
+           (low && size && starts_at(Polynomial(rounded_down(*low, *size)))) ||
            (size && value.has(Kind::stride) && may_fill_block(offset, *size));
 }
 
-bool WorkGroup::has_one_sign(const Formula& value) const {
+bool WorkGroup::has_uniform_sign(const Polynomial& value) const {
     const auto range = bounds(value);
     return !value.varies() ||
-           (range && (is_never_negative(range->low) || is_never_negative(Formula(-1) - range->high))) ||
-           stays_in_block(value, value.shared_part().unit());
+           (range && (is_never_negative(range->low) || is_never_negative(Polynomial(-1) - range->high))) ||
+           stays_in_block(value, value.uniform_part().unit());
 }
 
-bool WorkGroup::has_one_quotient(const Formula& dividend, const Formula& divisor) const {
+bool WorkGroup::has_uniform_quotient(const Polynomial& dividend, const Polynomial& divisor) const {
     if (divisor.varies() || !dividend.varies())
         return !divisor.varies();
     // A symbol keeps the divisor's terms apart from the dividend's.
-    const Formula multiple = divisor * Formula(Symbol{Kind::shared, 0, &divisor});
-    if (stays_in_block(dividend, (dividend.shared_part() + multiple).unit()))
+    const Polynomial multiple = divisor * Polynomial(Symbol{Kind::uniform, 0, &divisor});
+    if (stays_in_block(dividend, (dividend.uniform_part() + multiple).unit()))
         return true;
     if (shape_ || divisor.constant() < smallest_usual_divisor || !dividend.has(Kind::stride))
         return false;
-    const Formula guessed = dividend.with(Kind::extent, [&](std::size_t /*index*/) { return divisor; });
-    return guessed.is_small() && stays_in_block(guessed, (guessed.shared_part() + multiple).unit());
+    const Polynomial guessed = dividend.with(Kind::extent, [&](std::size_t /*index*/) { return divisor; });
+    return guessed.is_small() && stays_in_block(guessed, (guessed.uniform_part() + multiple).unit());
 }
 
 } // namespace clport::flow
