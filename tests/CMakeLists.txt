@@ -20,6 +20,16 @@ target_precompile_headers(clport-unit-tests PRIVATE ${clport_common_headers} <gm
 target_compile_options(clport-unit-tests PRIVATE -O0)
 gtest_discover_tests(clport-unit-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit)
 
+# A program of its own, since clport itself does not link Clang. One batch is quicker than a precompiled header.
+file(GLOB analyzer_sources CONFIGURE_DEPENDS unit/analyzer/*.cpp)
+add_executable(clport-analyzer-tests ${analyzer_sources})
+target_link_libraries(clport-analyzer-tests PRIVATE clport_backends_clang GTest::gmock_main)
+set_target_properties(clport-analyzer-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/tests>"
+                                                       UNITY_BUILD ${CLPORT_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+clport_warnings(clport-analyzer-tests)
+target_compile_options(clport-analyzer-tests PRIVATE -O0)
+gtest_discover_tests(clport-analyzer-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit)
+
 if(CLPORT_FUZZ)
   add_executable(clport-fuzzer fuzz/fuzzer.cpp)
   target_link_libraries(clport-fuzzer PRIVATE clport_formats)
@@ -48,3 +58,5 @@ foreach(file IN LISTS end_to_end)
   set_tests_properties(e2e.${name} PROPERTIES LABELS e2e SKIP_RETURN_CODE 77 TIMEOUT 1200
                                               ENVIRONMENT "CLPORT_BUILD_DIR=${PROJECT_BINARY_DIR}")
 endforeach()
+# The sanitize preset runs these too.
+set_property(TEST e2e.lint_samples e2e.lint_gaps APPEND PROPERTY LABELS samples)
