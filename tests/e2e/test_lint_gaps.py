@@ -9,7 +9,7 @@ STOPS = {
     "limit of steps": f"for (int j = 0; j != 5000; j++) {{ {STEP} }}",
     "only 600 iterations": "for (int j = 0; j != 5000; j++) barrier(CLK_LOCAL_MEM_FENCE);",
     "middle of a long loop": f"for (int j = 0; j < 5000; j++) {{ {STEP} if (j == 4000) y[l] = t[0]; }}",
-    "inline assembly": '__asm__("");',
+    "inline assembly": '__asm__("bar.sync 0;");',
     "taken for a barrier": "wait_for_all(); y[l] = t[255 - l];",
     "suits the kernel's local arrays": "barrier(CLK_LOCAL_MEM_FENCE); y[l] = t[n + 256];",
     "on line 3": "y[l] = t[l].x;",

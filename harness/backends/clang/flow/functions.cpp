@@ -121,6 +121,7 @@ const Effects& Functions::effects(const Stmt& statement) {
         return found;
     for_each_node(statement, [&](const Stmt& node) {
         ++found.size;
+        found.has_opaque_call |= isa<AsmStmt>(node);
         found.may_jump |= isa<ReturnStmt, GotoStmt>(node);
         if (const auto* call = dyn_cast<CallExpr>(&node)) {
             add_effects(*call, found);

@@ -20,7 +20,7 @@ struct Effects {
     const clang::CallExpr* group_call = nullptr;
     /// The same for a sub-group.
     const clang::CallExpr* sub_group_call = nullptr;
-    /// It calls a function whose body is not known, and which may hold a barrier.
+    /// It has inline assembly, or calls a function whose body is not known. Either may hold a barrier.
     bool has_opaque_call = false;
     bool uses_local_memory = false;
     bool uses_atomics = false;

@@ -1,4 +1,5 @@
 #include "backends/clang/recovery/repairs.hpp"
+#include "backends/clang/recovery/body_variables.hpp"
 #include <llvm/ADT/Sequence.h>
 
 #include "backends/clang/features/builtin_names.hpp"
@@ -11,46 +12,28 @@ namespace {
 
 using Step = Repairs::Step;
 
-bool is_assignment(const Token& token) {
-    return token.isOneOf(tok::equal, tok::plusequal, tok::minusequal, tok::starequal, tok::slashequal, tok::ampequal,
-                         tok::percentequal, tok::pipeequal, tok::caretequal, tok::lesslessequal,
-                         tok::greatergreaterequal);
-}
-
-bool is_step(const Token& token) {
-    return token.isOneOf(tok::plusplus, tok::minusminus);
-}
-
 bool looks_like_macro(std::string_view name) {
     return !name.empty() && llvm::StringRef(name).upper() == name;
-}
-
-bool suggests_barrier(std::string_view name) {
-    static const Strings parts = words("barrier sync work_group wait reduce scan");
-    return llvm::any_of(parts, [&](const std::string& part) { return contains(lower(std::string(name)), part); });
 }
 
 class BodyRepair {
 public:
     BodyRepair(Repairs& repairs, const Tokens& tokens, const DefectiveBody& body)
-        : repairs_(repairs), tokens_(tokens), body_(body), clauses_(tokens.clauses(body.tokens)) {
-        for (const Decl* declaration : body.function.decls()) {
-            if (const auto* variable = dyn_cast<VarDecl>(declaration))
-                variables_[tokens.index_of(variable->getLocation())] = variable;
-        }
-        for (const ParmVarDecl* parameter : body.function.parameters())
-            variables_[tokens.index_of(parameter->getLocation())] = parameter;
-    }
+        : repairs_(repairs), tokens_(tokens), body_(body), clauses_(tokens.clauses(body.tokens)),
+          variables_(tokens, body.function, repairs.unknown_names) {}
 
     /// A clause gets one kind of repair in a round, since its other errors may only follow.
     bool run() {
         std::set<const Clause*> repaired;
         for (const Defect& defect : body_.defects) {
             const Clause* clause = clause_at(defect.token);
-            if (clause != nullptr && is_unknown_statement(*clause, defect))
-                return false;
-            if (repair_token(defect, clause))
+            if (clause != nullptr && is_unknown_statement(*clause, defect)) {
+                if (!replace_macro_statement(*clause))
+                    return false;
                 repaired.insert(clause);
+            } else if (repair_token(defect, clause)) {
+                repaired.insert(clause);
+            }
         }
         for (const Defect& defect : body_.defects) {
             const Clause* clause = clause_at(defect.token);
@@ -61,15 +44,17 @@ public:
     }
 
 private:
-    /// An error about a missing operand is at the token after the clause.
+    /// An error about a missing operand is at the token after the clause, and one about a result at its `return`.
     const Clause* clause_at(std::size_t token) const {
         const auto found = llvm::partition_point(clauses_, [&](const Clause& each) { return each.tokens.end < token; });
-        return found != clauses_.end() && found->tokens.begin <= token ? &*found : nullptr;
+        return found != clauses_.end() && found->tokens.begin <= token + (tokens_[token].is(tok::kw_return) ? 1 : 0)
+                   ? &*found
+                   : nullptr;
     }
 
     bool is_first_time(std::size_t token, Step step) { return repairs_.steps_taken.emplace(token, step).second; }
 
-    /// An undefined macro that is a statement may declare, write or jump anywhere.
+    /// Whether an undefined macro starts the statement.
     bool is_unknown_statement(const Clause& clause, const Defect& defect) const {
         const std::size_t next =
             (tokens_[defect.token + 1].is(tok::l_paren) ? tokens_.closing(defect.token + 1) : defect.token) + 1;
@@ -79,13 +64,24 @@ private:
                 tokens_.find_outermost(clause.tokens, is_assignment) == clause.tokens.end);
     }
 
+    /// False for a macro that is followed by more, which may be the head of a loop or a branch.
+    bool replace_macro_statement(const Clause& clause) {
+        const auto [begin, end] = clause.tokens;
+        if ((end != begin + 1 && tokens_.closing(begin + 1) + 1 != end) || !is_first_time(begin, Step::clause))
+            return false;
+        repairs_.left_out.insert(begin);
+        repairs_.edits.replace(clause.tokens, variables_.call_for_macro(clause.tokens));
+        return true;
+    }
+
     /// The declarator that holds the token, and its variable; null if the clause declares none there.
     std::pair<TokenRange, const VarDecl*> declarator_at(const Clause& clause, std::size_t token) const {
         TokenRange part{clause.tokens.begin, tokens_.find_outermost(clause.tokens, tok::comma)};
         while (part.end < std::min(token, clause.tokens.end))
             part = {part.end + 1, tokens_.find_outermost({part.end + 1, clause.tokens.end}, tok::comma)};
-        const auto found = variables_.lower_bound(part.begin);
-        const bool declares = found != variables_.end() && found->first < tokens_.find_outermost(part, tok::equal);
+        const auto found = variables_.by_token().lower_bound(part.begin);
+        const bool declares =
+            found != variables_.by_token().end() && found->first < tokens_.find_outermost(part, tok::equal);
         return {part, declares ? found->second : nullptr};
     }
 
@@ -137,6 +133,12 @@ private:
         const auto [part, variable] = declarator_at(clause, token);
         if (has_control_flow(whole))
             return false;
+        if (tokens_[whole.begin - 1].is(tok::kw_return) && body_.function.getReturnType()->isVoidType() &&
+            is_first_time(whole.begin, Step::clause)) {
+            repairs_.left_out.insert(whole.begin);
+            repairs_.edits.replace(whole, {});
+            return true;
+        }
         if (variable != nullptr && repair_declarator(clause, part, *variable))
             return true;
         const std::size_t assignment = tokens_.find_outermost(part, is_assignment);
@@ -165,7 +167,7 @@ private:
         }
         if (!clause.is_statement || !is_first_time(equal, Step::no_initialiser))
             return false;
-        Strings statement = stand_in_for({equal + 1, part.end}, {"&", std::string(name_of(variable))});
+        Strings statement = variables_.call_for({equal + 1, part.end}, {"&", std::string(name_of(variable))});
         statement.insert(statement.begin(), ";");
         repairs_.left_out.insert(equal);
         repairs_.edits.replace({equal, part.end}, {});
@@ -200,78 +202,14 @@ private:
 
     void leave_out(TokenRange range) {
         repairs_.left_out.insert(range.begin);
-        repairs_.edits.replace(range, stand_in_for(range, {}));
-    }
-
-    /// The valid variable that is named at `at` and was declared before `limit`; else null.
-    const VarDecl* variable_named(std::size_t at, std::size_t limit) const {
-        if (tokens_.name(at).empty() || repairs_.unknown_names.contains(at) || variables_.contains(at) ||
-            tokens_[at - 1].isOneOf(tok::period, tok::arrow))
-            return nullptr;
-        for (const auto& [index, variable] : llvm::reverse(variables_)) {
-            if (index < at && name_of(*variable) == tokens_.name(at))
-                return index < limit && !variable->isInvalidDecl() ? variable : nullptr;
-        }
-        return nullptr;
-    }
-
-    bool may_be_written(std::size_t at, QualType type) const {
-        std::size_t before = at - 1;
-        while (tokens_[before].is(tok::l_paren))
-            --before;
-        std::size_t after = at + 1;
-        const bool has_parts = !type->isPointerType();
-        while (tokens_[after].is(tok::r_paren) || (has_parts && tokens_[after].isOneOf(tok::period, tok::l_square)))
-            after = (tokens_[after].is(tok::period) ? after + 1 : tokens_.closing(after)) + 1;
-        const bool is_address = tokens_[before].is(tok::amp) &&
-                                !tokens_[before - 1].isOneOf(tok::identifier, tok::numeric_constant, tok::r_square);
-        return type->isRecordType() || is_address || is_step(tokens_[before]) || is_step(tokens_[after]) ||
-               is_assignment(tokens_[after]);
-    }
-
-    /// The variable, declared before `limit`, that a write to an unknown name was probably meant for; empty for none.
-    std::string variable_meant(std::size_t at, std::size_t limit) const {
-        if (!repairs_.unknown_names.contains(at) || !may_be_written(at, body_.parse.ast().IntTy))
-            return {};
-        Strings names;
-        for (const auto& [index, variable] : variables_) {
-            if (index < limit && !variable->isInvalidDecl() && name_of(*variable) != tokens_.name(at))
-                names.emplace_back(name_of(*variable));
-        }
-        return name_slipped_from(tokens_.name(at), names);
-    }
-
-    /// A call that is given every variable which the code names, by its address where the code may write it.
-    Strings stand_in_for(TokenRange code, Strings arguments) const {
-        StandIn function = StandIn::value;
-        for (std::size_t at = code.begin; at < code.end; ++at) {
-            const std::string name(tokens_.name(at));
-            const std::string meant = variable_meant(at, code.begin);
-            if (!meant.empty()) {
-                append(arguments, arguments.empty() ? Strings{"&", meant} : Strings{",", "&", meant});
-            } else if (const VarDecl* variable = variable_named(at, code.begin)) {
-                if (!arguments.empty())
-                    arguments.emplace_back(",");
-                append(arguments, may_be_written(at, variable->getType()) ? Strings{"&", name} : Strings{name});
-            } else if (!name.empty() && (tokens_[at + 1].is(tok::l_paren) || contains(name, "barrier"))) {
-                const bool is_unknown = repairs_.unknown_names.contains(at);
-                if (suggests_barrier(name) || (!is_unknown && !is_standard_name(name)))
-                    function = StandIn::barrier;
-                else if (function == StandIn::value && !is_standard_name(name))
-                    function = StandIn::call;
-            }
-        }
-        arguments.insert(arguments.begin(), {name_of(function), "("});
-        arguments.emplace_back(")");
-        return arguments;
+        repairs_.edits.replace(range, variables_.call_for(range, {}));
     }
 
     Repairs& repairs_;
     const Tokens& tokens_;
     const DefectiveBody& body_;
     std::vector<Clause> clauses_;
-    /// By the token of the name.
-    std::map<std::size_t, const VarDecl*> variables_;
+    BodyVariables variables_;
 };
 
 } // namespace

@@ -147,7 +147,7 @@ void Tracer::run_atomic(const CallExpr& call, const std::vector<Value>& argument
 /// A function without a body may hold a barrier.
 void Tracer::call_opaque() {
     if (memory_.has_accesses())
-        memory_.observations().note_gap("it calls a function whose body is not known, which was taken for a barrier");
+        memory_.observations().note_gap("a call of an unknown function, or inline assembly, was taken for a barrier");
     memory_.finish_copies();
     memory_.barrier();
 }

@@ -102,6 +102,15 @@ void Tracer::execute_jump(const Stmt& statement) {
     }
 }
 
+/// The barriers of all GPUs' assembly languages have "bar" or "sync" in their names.
+void Tracer::execute_assembly(const GCCAsmStmt& assembly) {
+    for (const Stmt* operand : static_cast<const Stmt&>(assembly).children())
+        clobber(evaluate(*cast<Expr>(operand)));
+    const std::string text = lower(assembly.getAsmString()->getString().str());
+    if (contains(text, "bar") || contains(text, "sync"))
+        call_opaque();
+}
+
 void Tracer::execute(const Stmt* statement) {
     if (statement == nullptr)
         return;
@@ -141,8 +150,10 @@ void Tracer::execute(const Stmt* statement) {
         execute(attributed->getSubStmt());
     } else if (isa<ReturnStmt, GotoStmt, BreakStmt, ContinueStmt>(statement)) {
         execute_jump(*statement);
+    } else if (const auto* assembly = dyn_cast<GCCAsmStmt>(statement); assembly != nullptr && !assembly->isAsmGoto()) {
+        execute_assembly(*assembly);
     } else {
-        give_up(isa<AsmStmt>(statement) ? "it has inline assembly, which may be a barrier" : "it has a computed goto");
+        give_up("it has a computed goto");
     }
 }
 

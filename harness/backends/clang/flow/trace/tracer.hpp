@@ -73,6 +73,7 @@ private:
     void assume_barriers(const clang::Stmt* skipped);
     void execute(const clang::Stmt* statement);
     void execute_block(const clang::CompoundStmt& block);
+    void execute_assembly(const clang::GCCAsmStmt& assembly);
     void execute_jump(const clang::Stmt& statement);
     void note_test(const clang::Expr& condition, const Value& value, const clang::Stmt& guarded);
     void execute_if(const clang::IfStmt& branch);
