@@ -78,7 +78,8 @@ bool is_caret_line(std::string_view text) {
 }
 
 bool mentions_error(std::string_view line) {
-    return std::ranges::any_of(words(lower(line)), [](const std::string& word) { return word.starts_with("error"); });
+    return std::ranges::any_of(words(lower(line)),
+                               [](const std::string& word) { return word.starts_with("error") || word == "fatal"; });
 }
 
 } // namespace
