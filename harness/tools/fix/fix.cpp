@@ -33,7 +33,8 @@ Target with_doubles(Target target) {
 }
 
 /// Asks each program's own targets, and the same with doubles, whichever the user chose.
-Survey survey_programs(Session& session, const Settings& settings, RealNames& names) {
+Survey survey_programs(Session& session, const Settings& settings, const std::set<std::string>& files,
+                       RealNames& names) {
     Request request(session, settings);
     const Plan plan = make_plan(request);
     Survey survey;
@@ -43,10 +44,15 @@ Survey survey_programs(Session& session, const Settings& settings, RealNames& na
             return;
         const Compilation compilation = compile_for(program, target);
         LintAnswer answer = bench.analyze("lint", compilation);
+        std::unique_lock lock(mutex);
+        if (std::ranges::none_of(answer.outline.skipped_lines,
+                                 [&](const auto& read) { return files.contains(names.of(read.first)); }))
+            return;
+        lock.unlock();
         if (has_feature(target, "cl_khr_fp64") != false)
             append(answer.unsafe_to_fix,
                    bench.analyze("precision_hazards", compilation).get<LintAnswer>().unsafe_to_fix);
-        const std::lock_guard lock(mutex);
+        lock.lock();
         for (const Place& place : answer.unsafe_to_fix)
             survey.imprecise.emplace(names.of(place).file, place.line, place.column);
         for (const Finding& finding : answer.findings) {
@@ -87,7 +93,7 @@ public:
             const Sharers sharers = find_sharers(candidate_files(), subjects_, names_);
             settings_.paths = settings_.paths.empty() ? Strings{subjects_.root} : settings_.paths;
             append(settings_.paths, sharers.paths);
-            const Survey before = survey_programs(session_, settings_, names_);
+            const Survey before = survey_programs(session_, settings_, candidate_files(), names_);
             object_for_precision(before);
             object_for_hosts(sharers);
             object_for_unseen_code(before);
@@ -193,7 +199,7 @@ private:
         const auto is_open = [](const Candidate& candidate) { return candidate.objection.empty(); };
         if (std::ranges::none_of(candidates_.all, is_open))
             return true;
-        Errors added = survey_programs(session_, settings_, names_).errors;
+        Errors added = survey_programs(session_, settings_, candidate_files(), names_).errors;
         std::erase_if(added, [&](const auto& error) {
             return before.errors.contains(error.first) && before.errors.at(error.first) >= error.second;
         });
