@@ -13,6 +13,8 @@
 
 #include <utility>
 
+#include <fmt/format.h>
+
 namespace clport {
 namespace {
 
