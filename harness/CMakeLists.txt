@@ -25,6 +25,12 @@ clport_part(backends/clang LINKS clport_ipc clport_clang HOT BATCH_BY_FOLDER REG
 target_compile_options(clport_backends_clang PRIVATE -Wno-nonnull)
 clport_program(clport-analyzer backends/clang libexec/clport)
 
+# It compiles as lint does. Only one of its folders includes Clang's headers, so none is precompiled.
+clport_part(backends/simulator LINKS clport_backends_clang clport_values HOT BATCH_BY_FOLDER)
+# It must round where the kernel does. Packing a register's fields into vectors would stall the interpreter.
+target_compile_options(clport_backends_simulator PRIVATE -Wno-nonnull -ffp-contract=off -fno-tree-slp-vectorize)
+clport_program(clport-simulator backends/simulator libexec/clport)
+
 clport_part(backends/opencl LINKS clport_ipc OpenCL::OpenCL NO_PRECOMPILED_HEADER)
 clport_program(clport-device backends/opencl libexec/clport)
 # Intel's CPU driver brings a libstdc++ of its own, and vanishes silently beside an older one. So the worker loads no
@@ -43,7 +49,7 @@ target_link_options(clport-record PRIVATE LINKER:--as-needed LINKER:--no-undefin
 set_target_properties(clport-record PROPERTIES LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/libexec/clport>")
 clport_install(TARGETS clport-record LIBRARY DESTINATION libexec/clport)
 
-add_dependencies(clport clport-analyzer clport-device clport-record)
+add_dependencies(clport clport-analyzer clport-simulator clport-device clport-record)
 
 clport_data(harness/targets targets)
 clport_data(docs/rules rules)

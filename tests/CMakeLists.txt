@@ -21,9 +21,9 @@ target_compile_options(clport-unit-tests PRIVATE -O0)
 gtest_discover_tests(clport-unit-tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit)
 
 # A program of its own, since clport itself does not link Clang. One batch is quicker than a precompiled header.
-file(GLOB analyzer_sources CONFIGURE_DEPENDS unit/analyzer/*.cpp)
+file(GLOB analyzer_sources CONFIGURE_DEPENDS unit/analyzer/*.cpp unit/simulator/*.cpp)
 add_executable(clport-analyzer-tests ${analyzer_sources})
-target_link_libraries(clport-analyzer-tests PRIVATE clport_backends_clang GTest::gmock_main)
+target_link_libraries(clport-analyzer-tests PRIVATE clport_backends_clang clport_backends_simulator GTest::gmock_main)
 set_target_properties(clport-analyzer-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/tests>"
                                                        UNITY_BUILD ${CLPORT_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 clport_warnings(clport-analyzer-tests)
@@ -59,4 +59,5 @@ foreach(file IN LISTS end_to_end)
                                               ENVIRONMENT "CLPORT_BUILD_DIR=${PROJECT_BINARY_DIR}")
 endforeach()
 # The sanitize preset runs these too.
-set_property(TEST e2e.lint_samples e2e.lint_gaps APPEND PROPERTY LABELS samples)
+set_property(TEST e2e.lint_samples e2e.lint_gaps e2e.simulate_faults e2e.simulate_language
+             APPEND PROPERTY LABELS samples)

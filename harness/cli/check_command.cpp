@@ -158,6 +158,9 @@ void add_checking_command(const std::string& name, const std::vector<Stage>& sta
         if (contains(stages, Stage::run))
             declare_run_arguments(arguments, request->settings);
         declare_output_arguments(arguments, request->outputs);
+        if (name == "simulate")
+            arguments.flag("--advisory", request->settings.is_advisory,
+                           "Show the findings and fail nothing, as check does unasked");
         if (name == "layout")
             declare_asserts_argument(arguments, *request);
         return [request] { return run_check(*request); };
@@ -165,7 +168,7 @@ void add_checking_command(const std::string& name, const std::vector<Stage>& sta
 }
 
 void add_checking_commands() {
-    add_checking_command("check", all_stages(), "Run all four stages: lint, layout, build and run",
+    add_checking_command("check", all_stages(), "Run all five stages: lint, layout, build, run and simulate",
                          {"clport check", "clport check kernels/ --device pocl --html report.html"});
     for (const StageDefinition* stage : stage_definitions())
         add_checking_command(name_of(stage->stage), {stage->stage}, stage->summary, stage->examples);

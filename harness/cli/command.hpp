@@ -21,6 +21,8 @@ public:
     explicit Arguments(CLI::App& app) : app_(app) {}
 
     void flag(const std::string& names, bool& value, const std::string& help);
+    /// A flag that calls `take` for each use, in the command line's order.
+    void action(const std::string& names, const std::string& help, const std::function<void()>& take);
     /// `names` is as "-o,--output"; `value_name` as "FILE".
     void option(const std::string& names, const std::string& value_name, std::string& value, const std::string& help);
     /// Repeatable.

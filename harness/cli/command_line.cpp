@@ -69,6 +69,10 @@ void Arguments::flag(const std::string& names, bool& value, const std::string& h
     app_.add_flag(names, value, help);
 }
 
+void Arguments::action(const std::string& names, const std::string& help, const std::function<void()>& take) {
+    app_.add_flag_callback(names, take, help)->trigger_on_parse();
+}
+
 void Arguments::option(const std::string& names, const std::string& value_name, std::string& value,
                        const std::string& help) {
     each(names, value_name, help, [&value](const std::string& text) { value = text; });

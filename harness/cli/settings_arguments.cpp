@@ -54,7 +54,11 @@ void declare_device_arguments(Arguments& arguments, Settings& settings) {
 void declare_plan_arguments(Arguments& arguments, Settings& settings) {
     declare_program_arguments(arguments, settings);
     declare_device_arguments(arguments, settings);
-    arguments.flag("--no-devices", settings.no_devices, "Keep to the checks on targets");
+    arguments.flag("--no-devices", settings.no_devices,
+                   "Keep to lint and layout on targets, which run none of a project's code");
+    arguments.action("--simulate", "Let what the simulator finds fail the run",
+                     [&settings] { settings.simulate = true; });
+    arguments.action("--no-simulate", "Leave the stage simulate out", [&settings] { settings.simulate = false; });
     arguments.option("--host", "HEADER", settings.host_files, "A host header or source file to compare structs with");
     arguments.each("--host-abi", "ABI",
                    "A host ABI to compare structs on, in place of " + in_prose(default_host_abis()) + "; repeatable",
@@ -96,6 +100,10 @@ Strings command_for(const std::string& command, const Settings& settings) {
         add("--fail-on", {name_of(settings.fail_on)});
     if (settings.timeout != Settings().timeout)
         add("--timeout", {fmt::format("{}", settings.timeout)});
+    if (settings.simulate)
+        line.emplace_back(*settings.simulate ? "--simulate" : "--no-simulate");
+    if (settings.is_advisory)
+        line.emplace_back("--advisory");
     if (settings.advice)
         line.emplace_back("--advice");
     return line;

@@ -66,6 +66,12 @@ void add_idle_devices(Results& results, const Plan& plan, const Settings& settin
 void add_notes(Results& results, const Plan& plan, Ledger& ledger) {
     results.notes = notes_on_stated_input(plan);
     append(results.notes, notes_on_recordings(plan.subjects));
+    const auto has_advice = [](const Check& check) {
+        return check.is_advisory && check.status != Status::xfail && !check.findings.empty();
+    };
+    if (std::ranges::any_of(results.checks, has_advice))
+        results.notes.emplace_back(
+            "What the simulator found fails nothing without --simulate, or 'simulate = true' in clport.toml");
     for (const auto& [file, compiled] : ledger.files())
         append(results.notes,
                notes_on_suppressions(relative_name(file, plan.subjects.root), ledger.written(file).comments));

@@ -23,6 +23,10 @@ struct Settings {
     Strings device_selectors;
     Strings icds;
     bool no_devices = false;
+    /// Whether to simulate, whatever the project file says.
+    std::optional<bool> simulate;
+    /// The simulator fails nothing, even as the only stage.
+    bool is_advisory = false;
 
     std::string baseline;
     Severity fail_on = Severity::error;

@@ -17,6 +17,8 @@ struct StageDefinition {
     bool checks_cases = false;
     /// Whether it checks on each target.
     bool uses_targets = false;
+    /// It runs cases without a device, and fails nothing until the command line or the project asks for it.
+    bool is_opt_in = false;
     /// It checks on each device that has this ability; null for none.
     bool Abilities::*device_ability = nullptr;
     /// Makes the test of whether a program has anything for it, once for each plan. Empty if all have.

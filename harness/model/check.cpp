@@ -6,6 +6,14 @@ namespace clport {
 
 CLPORT_DEFINE_JSON_ENUM(Status, "pass", "fail", "skip", "xfail", "crash", "timeout", "error")
 
+bool is_of_cases(Stage stage) {
+    return stage == Stage::run || stage == Stage::simulate;
+}
+
+bool is_of_devices(Stage stage) {
+    return stage == Stage::build || stage == Stage::run;
+}
+
 bool is_failure(Status status) {
     return status != Status::pass && status != Status::skip && status != Status::xfail;
 }
@@ -20,6 +28,10 @@ void to_json(Json& json, const Check& value) {
         json["case"] = value.case_name;
     if (!value.gaps.empty())
         json["gaps"] = value.gaps;
+    if (value.is_advisory)
+        json["advisory"] = true;
+    if (value.is_sampled)
+        json["sampled"] = true;
     if (!value.log.empty())
         json["log"] = value.log;
     if (!value.layouts.empty())
@@ -35,6 +47,8 @@ void to_json(Json& json, const Check& value) {
 void from_json(const Json& json, Check& value) {
     CLPORT_FOR_MEMBERS(CLPORT_READ_MEMBER, ALWAYS_PRESENT, variant, gaps, log, layouts, run, origins, command)
     read_member(json, "case", value.case_name);
+    read_member(json, "advisory", value.is_advisory);
+    read_member(json, "sampled", value.is_sampled);
 }
 
 } // namespace clport

@@ -36,6 +36,10 @@ struct Check {
     /// Why it did not get as far as its comparison. If its findings are silenced it is a skip, never a pass. Not in
     /// JSON.
     std::string cut_short;
+    /// Its stage was not asked for, so nothing that it finds or meets fails the run. "advisory" in JSON.
+    bool is_advisory = false;
+    /// The simulator left work-groups out. "sampled" in JSON.
+    bool is_sampled = false;
     double seconds = 0;
     std::vector<Finding> findings;
     /// What the driver or the worker printed.
@@ -46,6 +50,10 @@ struct Check {
     std::vector<std::string> origins;
     std::string command;
 };
+
+/// Whether the stage checks cases, and whether it checks only on devices.
+bool is_of_cases(Stage stage);
+bool is_of_devices(Stage stage);
 
 /// Whether the status makes the whole run fail.
 bool is_failure(Status status);

@@ -11,6 +11,8 @@ std::map<std::string, std::string> cases_run_nowhere(const Results& results) {
     std::map<std::string, std::string> reasons;
     std::set<std::string_view> ran;
     for (const Check& check : results.checks) {
+        if (check.is_advisory)
+            continue;
         if (check.status != Status::skip)
             ran.insert(check.group);
         else if (!check.case_name.empty())

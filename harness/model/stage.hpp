@@ -5,7 +5,7 @@
 namespace clport {
 
 /// In the order in which they run. A new stage is a name here and a folder in stages/.
-#define CLPORT_STAGES lint, layout, build, run
+#define CLPORT_STAGES lint, layout, build, run, simulate
 
 enum class Stage { CLPORT_STAGES };
 

@@ -77,7 +77,7 @@ bool accepts_language(const Target& target, std::string_view version) {
         declarations, inline_asm, source
 
 /// Few targets have these, and the others read the same without them.
-#define RARE_TARGET_MEMBERS default_c_version, max_required_work_group_size
+#define RARE_TARGET_MEMBERS default_c_version, max_required_work_group_size, flushes_denormals, sub_group_sizes
 #define WRITE_IF_SET(member)                                                                                           \
     if (value.member)                                                                                                  \
     CLPORT_WRITE_MEMBER(member)

@@ -35,6 +35,10 @@ struct Target {
     /// For a kernel with reqd_work_group_size, where that may have more.
     std::optional<std::uint64_t> max_required_work_group_size;
     std::optional<std::uint64_t> max_parameter_size;
+    /// Those of "half", "float" and "double" whose denormals it may flush to zero; absent for all that may be.
+    std::optional<Strings> flushes_denormals;
+    /// The sizes that a sub-group may have; absent for any.
+    std::optional<std::vector<std::uint64_t>> sub_group_sizes;
     /// Macros that the driver defines, as NAME or NAME=VALUE.
     Strings defines;
     /// The absolute path of a header that declares the vendor's built-ins.

@@ -100,6 +100,9 @@ std::string kernel_counts(const Results& results) {
                                                       return contains(kernel.stages, stage);
                                                   }),
                             done);
+    const auto is_simulated = [](const KernelCoverage& kernel) { return contains(kernel.stages, Stage::simulate); };
+    if (std::ranges::count(results.checks, Stage::simulate, &Check::stage) > 0)
+        text += fmt::format(", {} simulated", std::ranges::count_if(results.kernels, is_simulated));
     const std::size_t left = unchecked_kernels(results);
     return left == 0 ? text : fmt::format("{}; {} not checked", text, left);
 }

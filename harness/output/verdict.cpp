@@ -20,10 +20,10 @@ public:
             if (const Grade grade = grade_of(check); grade < first || grade > last)
                 continue;
             ++checks_;
-            (check.stage == Stage::run ? cases_ : programs_).emplace(check.group, check.subject);
+            (is_of_cases(check.stage) ? cases_ : programs_).emplace(check.group, check.subject);
             cells_.emplace(check.group, check.on);
             add_once(on_, check.on);
-            if (check.stage >= Stage::build || std::ranges::count(results.devices, check.on, &Device::id) > 0)
+            if (is_of_devices(check.stage) || std::ranges::count(results.devices, check.on, &Device::id) > 0)
                 add_once(devices_, check.on);
         }
     }

@@ -82,7 +82,7 @@ class Outcome:
 
 
 class Clport:
-    CHECKING = ("check", "lint", "layout", "build", "run")
+    CHECKING = ("check", "lint", "layout", "build", "run", "simulate")
 
     def __init__(self, folder):
         self.folder = folder

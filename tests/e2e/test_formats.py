@@ -14,7 +14,7 @@ def stored(clport):
 
 
 def test_project_case_target_and_baseline(clport, stored, pocl):
-    outcome = clport("check", "project", "--device", pocl, "--baseline", "project/baseline.json")
+    outcome = clport("check", "project", "--device", pocl, "--baseline", "project/baseline.json", "--no-simulate")
     assert outcome.status == 0
     assert [(check["stage"], check["on"], check["status"]) for check in outcome.checks()] == [
         ("lint", "cl1.2-min", "pass"),

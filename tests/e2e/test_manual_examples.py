@@ -43,6 +43,7 @@ for name in ["advect", "diffuse"]:
         kernel(queue, (16,), None, field)
 queue.finish()
 """
+TWICE = 'source = "{}k.cl"\nkernel = "twice"\nglobal = [4]\nargs.x = {{ count = 4, fill = 1 }}\nexpect.x.fill = 2'
 
 FILES = {
     "README.md": {"my/kernels/blur.cl": BLUR},
@@ -50,6 +51,7 @@ FILES = {
     "layout.md": {"particles.cl": PARTICLES, "src/particle.h": PARTICLE},
     "lint.md": {"kernels/twice.cl": CLEAN, "blur.cl": BLUR},
     "record.md": {"simulate.py": SIMULATION},
+    "simulate.md": {"k.cl": CLEAN, "cases/k.case.toml": TWICE.format("../"), "twice.case.toml": TWICE.format("")},
     "targets.md": {"kernels/twice.cl": CLEAN, "clinfo.txt": CLINFO},
 }
 THREE_KERNELS = {f"{name}.cl": CLEAN for name in "abc"}

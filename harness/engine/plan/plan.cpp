@@ -74,13 +74,24 @@ private:
         return stage.checks_programs && !subject.is_invalid_on_purpose;
     }
 
+    /// Whether an opt-in stage is wanted for the subject; nothing where nobody says.
+    std::optional<bool> opt_in(const Subject& subject) const {
+        if (settings_.no_devices || settings_.simulate == false)
+            return false;
+        if (settings_.is_advisory)
+            return std::nullopt;
+        if (settings_.simulate == true || settings_.stages.size() == 1)
+            return true;
+        return subject.project != nullptr ? subject.project->simulate : std::nullopt;
+    }
+
     /// Gives the stage to each subject that has something for it.
     void offer(const StageDefinition& stage) {
         const auto filter = stage.make_filter ? stage.make_filter() : nullptr;
         for (std::size_t index = 0; index < stages_.size(); ++index) {
             const Subject& subject = plan_.subjects.all[index];
             if ((checks_program(stage, subject) || (stage.checks_cases && !subject.cases.empty())) &&
-                (!filter || filter(subject.program)))
+                (!stage.is_opt_in || opt_in(subject) != false) && (!filter || filter(subject.program)))
                 stages_[index].push_back(&stage);
         }
     }
@@ -131,6 +142,7 @@ private:
 
     void add(PlannedJob job, Stage stage) {
         job.check.stage = stage;
+        job.check.is_advisory = definition_of(stage).is_opt_in && !opt_in(plan_.subjects.all[job.subject]);
         job.check.on = job.target->name;
         job.check.id = fmt::format("{}:{}@{}", name_of(stage), job.check.group, printable(job.check.on));
         // A target that was saved from a device has that device's id for a name.

@@ -75,10 +75,13 @@ Execution execute(const Plan& plan, Request& request, const ProgressListener& li
                               mistake.place().column};
             check = with_status(job.check, Status::error, InputError(place, mistake.cause()).what());
             const std::lock_guard lock(mutex);
-            mistakes.emplace(index, mistake);
+            if (!check.is_advisory)
+                mistakes.emplace(index, mistake);
         } catch (const std::exception& error) {
             check = with_status(job.check, Status::error, error.what());
         }
+        if (check.is_advisory && is_failure(check.status))
+            check.status = Status::skip;
         check.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         const std::lock_guard lock(mutex);
         if (listener)

@@ -17,10 +17,7 @@ Json Workbench::analyze(std::string_view operation, const Json& question) {
     Json::to_msgpack(question, key);
     if (auto known = request_.cache().find(key))
         return std::move(*known);
-    const std::string title = "the analyzer";
-    Worker& analyzer =
-        workers_.by_title.try_emplace(title, title, Command{{installed_worker("clport-analyzer")}}).first->second;
-    Json answer = enlisted(analyzer, request_.greeting()).call(operation, question, settings().timeout);
+    Json answer = source_worker("the analyzer", "clport-analyzer").call(operation, question, settings().timeout);
     if (answer.is_object() && answer.contains("dependencies")) {
         const auto dependencies = answer["dependencies"].get<Dependencies>();
         answer.erase("dependencies");
@@ -28,6 +25,11 @@ Json Workbench::analyze(std::string_view operation, const Json& question) {
         request_.cache().store(key, answer, dependencies);
     }
     return answer;
+}
+
+Worker& Workbench::source_worker(const std::string& title, const std::string& program) {
+    Worker& worker = workers_.by_title.try_emplace(title, title, Command{{installed_worker(program)}}).first->second;
+    return enlisted(worker, request_.greeting());
 }
 
 Worker& Workbench::device_worker(const Driver& driver) {

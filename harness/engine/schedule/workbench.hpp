@@ -23,6 +23,9 @@ public:
     /// Asks the analyzer. An answer that is an object with the key "dependencies", holding Dependencies, is cached.
     Json analyze(std::string_view operation, const Json& question);
 
+    /// An installed worker that reads sources, and so is told of the unsaved files.
+    Worker& source_worker(const std::string& title, const std::string& program);
+
     /// The worker that has loaded `driver`. Its environment names a file of its own in OCLGRIND_LOG.
     Worker& device_worker(const Driver& driver);
 

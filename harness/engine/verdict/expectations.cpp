@@ -19,9 +19,13 @@ bool could_raise(const Check& check, const Job& job, const RuleFacts& rule, cons
         return false;
     if (check.stage == Stage::run && rule.needs_memory_watch)
         return job.device && job.device->abilities.watches_memory;
+    // The simulator sees only what a case reaches, so no other stage leaves a rule to it.
+    if (check.stage == Stage::simulate)
+        return !check.is_advisory && rule.stages.front() == Stage::simulate;
     // A rule of several stages may be left to the last of them.
-    return check.stage == rule.stages.back() ||
-           (contains(settings.stages, rule.stages.back()) && !rule.needs_memory_watch);
+    const Stage last =
+        *std::find_if(rule.stages.rbegin(), rule.stages.rend(), [](Stage stage) { return stage != Stage::simulate; });
+    return check.stage == last || (contains(settings.stages, last) && !rule.needs_memory_watch);
 }
 
 void expect_rule(std::span<Check> checks, const std::string& id) {
@@ -30,7 +34,7 @@ void expect_rule(std::span<Check> checks, const std::string& id) {
         // A program with the fault cannot be expected to get through the later stages.
         const bool is_consequence = !rule.stages.empty() && check.stage > rule.stages.front() &&
                                     (check.status == Status::fail || check.status == Status::crash) &&
-                                    !contains(rule.stages, check.stage);
+                                    (!contains(rule.stages, check.stage) || check.stage == Stage::simulate);
         if (raises(check, id) || is_consequence) {
             check.status = Status::xfail;
             check.reason = fmt::format("the program is expected to raise {}", id);

@@ -22,7 +22,7 @@ std::string Fingerprints::of(const Finding& finding, const Check& check) {
     const auto& [start, offsets] = known->second;
     const std::uint32_t offset = offsets[std::min<std::size_t>(std::max(column, 1), offsets.size()) - 1];
     // What goes wrong in a launch belongs to one case and one device, and so does a remark without a line.
-    const bool is_local = check.stage == Stage::run || line == 0;
+    const bool is_local = check.stage == Stage::run || finding.rule == "wrong-result" || line == 0;
     return start.hash_with(
         fmt::format("{} {}\n{}{}", offset, sources_.repetition(file, line), is_local ? check.id : "", finding.trait));
 }

@@ -64,7 +64,12 @@ bool needs_configuration(const Finding& finding) {
 }
 
 void give_status(Check& check, bool was_unconfigured, Severity fail_on) {
-    const auto counts = [&](const Finding& finding) { return !finding.baselined && finding.severity <= fail_on; };
+    const auto counts = [&](const Finding& finding) {
+        return !check.is_advisory && !finding.baselined && finding.severity <= fail_on;
+    };
+    // An error would fail a code scan that reads the SARIF file.
+    for (Finding& finding : check.is_advisory ? std::span(check.findings) : std::span<Finding>())
+        finding.severity = std::max(finding.severity, Severity::warning);
     // A layout check with nothing to compare can still warn of that, and a case that cannot run still exceed a limit.
     if (check.status == Status::skip && std::ranges::any_of(check.findings, counts))
         check.status = Status::fail;

@@ -30,6 +30,8 @@ struct Project {
     /// Nothing where the file has no `cases`, which means all in its folder.
     std::optional<std::vector<fs::path>> case_files;
     std::vector<Suppression> suppressions;
+    /// Whether `check` has the stage `simulate`; nothing where the file does not say.
+    std::optional<bool> simulate;
     /// By a recorded copy, the user's file that it came from.
     std::map<std::string, std::string> origins;
     /// By each of the user's files that a recording came from, its hash_of_lines at the time.

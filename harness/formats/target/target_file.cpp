@@ -25,9 +25,24 @@ constexpr std::array limits{Limit{"local_mem_size", &Target::local_mem_size},
 const Strings c_versions{"1.0", "1.1", "1.2", "2.0", "3.0"};
 
 Strings known_keys() {
-    Strings keys{"name",       "source",           "extends",    "vendor",           "type",         "profile",
-                 "c_version",  "other_c_versions", "extensions", "features",         "address_bits", "declarations",
-                 "inline_asm", "images",           "defines",    "default_c_version"};
+    Strings keys{"name",
+                 "source",
+                 "extends",
+                 "vendor",
+                 "type",
+                 "profile",
+                 "c_version",
+                 "other_c_versions",
+                 "extensions",
+                 "features",
+                 "address_bits",
+                 "declarations",
+                 "inline_asm",
+                 "images",
+                 "defines",
+                 "default_c_version",
+                 "flushes_denormals",
+                 "sub_group_sizes"};
     for (const Limit& limit : limits)
         keys.emplace_back(limit.key);
     return keys;
@@ -134,6 +149,25 @@ void read_hardware(const TomlValue& file, Target& target) {
     }
 }
 
+/// What the simulator may vary.
+void read_freedoms(const TomlValue& file, Target& target) {
+    if (file.find("flushes_denormals")) {
+        target.flushes_denormals.emplace();
+        for (const TomlValue& type : file.find("flushes_denormals")->one_or_more())
+            add_once(*target.flushes_denormals, type.one_of({"half", "float", "double"}));
+    }
+    if (const auto sizes = file.find("sub_group_sizes")) {
+        target.sub_group_sizes.emplace();
+        for (const TomlValue& size : sizes->one_or_more()) {
+            if (size.integer(1) > 128)
+                size.fail("a sub-group has at most 128 work-items");
+            add_once(*target.sub_group_sizes, static_cast<std::uint64_t>(size.integer(1)));
+        }
+        if (target.sub_group_sizes->empty())
+            sizes->fail("'sub_group_sizes' is empty; without the key, a sub-group may have any size");
+    }
+}
+
 std::string toml_list(const Strings& items) {
     if (items.size() < 3)
         return toml_strings(items);
@@ -155,6 +189,7 @@ Target read_target(const TomlValue& file, Target base) {
     base.source = file.string("source");
     read_hardware(file, base);
     read_language(file, base);
+    read_freedoms(file, base);
     return base;
 }
 
@@ -182,6 +217,10 @@ std::string target_file_text(const Target& target, const fs::path& folder) {
         if (const auto& value = target.*limit.member)
             put(limit.key, std::min<std::uint64_t>(*value, INT64_MAX));
     }
+    if (target.flushes_denormals)
+        put("flushes_denormals", toml_strings(*target.flushes_denormals));
+    if (target.sub_group_sizes)
+        put("sub_group_sizes", fmt::format("[{}]", fmt::join(*target.sub_group_sizes, ", ")));
     if (target.extensions)
         put("extensions", toml_list(*target.extensions));
     if (target.features)

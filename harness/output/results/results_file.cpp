@@ -70,7 +70,7 @@ void require_format(const Json& json, const fs::path& file) {
 
 /// The nearest that can be said where the file does not tell how clport was run.
 std::string plain_command(const Results& results, const Check& check) {
-    const bool on_device = check.stage >= Stage::build ||
+    const bool on_device = is_of_devices(check.stage) ||
                            std::ranges::find(results.devices, check.on, &Device::id) != results.devices.end();
     return fmt::format("clport {} {} --{} {}", name_of(check.stage), shell_quote(check.subject),
                        on_device ? "device" : "target", shell_quote(check.on));

@@ -156,6 +156,7 @@ void print_summary(const Results& results, const std::vector<Entry>& entries, De
     print_omissions(omissions, detail, out);
     print_never(results, Stage::lint, "linted", out);
     print_never(results, Stage::build, "built", out);
+    print_never(results, Stage::simulate, "simulated", out);
     print_unpaired(results, out);
     print_layout_gaps(results, out);
     for (const Stage stage : all_stages()) {

@@ -101,7 +101,7 @@ private:
             if (variable.parent || !variable.is_written || !is_wanted)
                 continue;
             // Reading over the inputs saves a third of the memory.
-            const bool is_in_place = is_last && options_.repeats == 0;
+            const bool is_in_place = is_last && options_.repeats == 0 && !options_.keeps_inputs;
             checkpoint.offsets[index] = is_in_place ? variable.offset : take_room(size_, variable.size);
             script.launches.back().reads.push_back({buffers_[index], checkpoint.offsets[index]});
             if (size_ > 2 * max_case_bytes) {
@@ -191,19 +191,25 @@ SharedMemory inputs_of(const BoundCase& bound) {
     return memory;
 }
 
-CaseRun run_case(const BoundCase& bound, const PreparedProgram& program, const RunOptions& options, Workbench& bench) {
+ScriptedRun script_case(const BoundCase& bound, const RunOptions& options) {
     ScriptWriter writer(bound, options);
-    writer.script.build = program.driver.build;
     CaseRun run{SharedMemory(writer.memory_size()), std::move(writer.checkpoints), std::move(writer.variables)};
     write_inputs(bound, run.memory);
     for (const Variable& variable : bound.variables) {
         if (variable.is_whole_buffer() && !variable.contents)
             fill_with_poison(run.memory.bytes(variable.offset, variable.size), options.poison);
     }
+    return {std::move(writer.script), std::move(run), writer.memory_size()};
+}
+
+CaseRun run_case(const BoundCase& bound, const PreparedProgram& program, const RunOptions& options, Workbench& bench) {
+    ScriptedRun scripted = script_case(bound, options);
+    scripted.script.build = program.driver.build;
+    CaseRun run = std::move(scripted.run);
     Worker& worker = bench.device_worker(program.device.driver);
     try {
-        const auto turn = turn_to_launch(writer.script, program.device, bench);
-        run.answer = run_script(worker, writer.script, run.memory, bench.settings().timeout * (options.repeats + 1));
+        const auto turn = turn_to_launch(scripted.script, program.device, bench);
+        run.answer = run_script(worker, scripted.script, run.memory, bench.settings().timeout * (options.repeats + 1));
     } catch (const WorkerFailure& failure) {
         skip_if_simulator_failed(failure.output(), worker);
         throw;

@@ -16,6 +16,8 @@ struct RunOptions {
     Poison poison = Poison::first;
     /// Whether to read back the buffers that no expectation names too.
     bool reads_all = true;
+    /// Nothing is read back over an input, so the script can be run again.
+    bool keeps_inputs = false;
 };
 
 /// The buffers after a number of launches of the last step.
@@ -32,6 +34,8 @@ struct CaseRun {
     /// The variable of each of the script's buffers.
     std::vector<std::size_t> variables;
     ScriptAnswer answer;
+    /// Where only some of the work-groups ran: 0 at the offset of each byte of `memory` that must not be compared.
+    std::optional<SharedMemory> known;
 
     Bytes bytes_of(const BoundCase& bound, std::size_t variable, const Checkpoint& checkpoint) const;
     /// The elements that count for an expectation.
@@ -49,6 +53,16 @@ std::uint64_t memory_needed(const BoundCase& bound);
 
 /// The variables as they are before any launch, with zeros in the outputs.
 SharedMemory inputs_of(const BoundCase& bound);
+
+struct ScriptedRun {
+    /// Without its build.
+    DeviceScript script;
+    /// With the inputs and the poison in place.
+    CaseRun run;
+    std::uint64_t memory_size = 0;
+};
+
+ScriptedRun script_case(const BoundCase& bound, const RunOptions& options);
 
 /// Throws Skipped and WorkerFailure. A refused build is in the answer.
 CaseRun run_case(const BoundCase& bound, const PreparedProgram& program, const RunOptions& options, Workbench& bench);

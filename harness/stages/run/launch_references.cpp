@@ -42,12 +42,13 @@ std::vector<Step> steps_with_kernel(const Case& test_case, const Step& other) {
 }
 
 Expected launch(const Case& test_case, const std::vector<Step>& steps, const PreparedProgram& program,
-                const BoundExpectation& expectation, Workbench& bench) {
+                const BoundExpectation& expectation, Workbench& bench, const Launcher& launcher = {}) {
     const Expectation& stated = *expectation.stated;
     const BoundCase bound = bind_steps(test_case, steps, program);
     const std::size_t variable = variable_named(bound, stated.name, stated.place);
     // The other poison, so that what neither side writes cannot agree.
-    const auto run = std::make_shared<CaseRun>(run_case(bound, program, {.poison = Poison::second}, bench));
+    const auto run = std::make_shared<CaseRun>(launcher ? launcher(bound)
+                                                        : run_case(bound, program, {.poison = Poison::second}, bench));
     const ScriptAnswer& answer = run->answer;
     if (!answer.build_error.empty())
         throw WorkerFailure(WorkerFailure::Kind::error, "the program does not build", answer.build_log);
@@ -95,15 +96,16 @@ void refuse_same_launch(const Case& test_case, const std::vector<Step>& steps, c
 } // namespace
 
 std::optional<Expected> expected_from_launch(const Job& job, const PreparedProgram& program,
-                                             const BoundExpectation& expectation, Workbench& bench) {
+                                             const BoundExpectation& expectation, Workbench& bench,
+                                             const Launcher& launcher) {
     const Expectation& stated = *expectation.stated;
     try {
         if (stated.reference == Expectation::Reference::device)
             return on_other_device(job, expectation, bench);
         const std::vector<Step> steps = steps_with_kernel(*job.test_case, stated.launch);
         refuse_same_launch(*job.test_case, steps, program, stated);
-        Expected expected = launch(*job.test_case, steps, program, expectation, bench);
-        credit_kernels(bench, *job.program, program.compilation, Stage::run, {steps.front().kernel.text});
+        Expected expected = launch(*job.test_case, steps, program, expectation, bench, launcher);
+        credit_kernels(bench, *job.program, program.compilation, job.check.stage, {steps.front().kernel.text});
         return expected;
     } catch (const WorkerFailure& failure) {
         throw ReferenceFailure(fmt::format("the reference for '{}' failed: {}", stated.name, failure.what()),

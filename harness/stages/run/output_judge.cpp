@@ -1,5 +1,6 @@
 #include "stages/run/output_judge.hpp"
 
+#include "protocol/simulation.hpp"
 #include "values/compare.hpp"
 
 #include <fmt/format.h>
@@ -61,27 +62,32 @@ bool is_lost_in_double(const Mismatch& at, const BoundExpectation& expectation) 
            std::strtod(at.got.c_str(), nullptr) == std::strtod(at.expected.c_str(), nullptr);
 }
 
-Strings flushed_types(const PreparedProgram& program) {
-    Strings types = program.device.flushes_denormals;
-    // Each of these includes the one before it.
-    for (const char* flag : {"-cl-denorms-are-zero", "-cl-unsafe-math-optimizations", "-cl-fast-relaxed-math"}) {
-        if (contains(program.compilation.options.flags, flag))
-            append(types, {"float", "double"});
-    }
-    return types;
+/// Makes 0 of each lane whose first byte is not known.
+Numbers known_lanes(const Numbers& numbers, ConstBytes known, const ValueType& type) {
+    const auto read = [all = numbers.read, known, size = type.size, lanes = lanes_of(type)](std::uint64_t first,
+                                                                                            std::span<Number> into) {
+        all(first, into);
+        for (std::uint64_t lane = first; lane < first + into.size(); ++lane) {
+            if (known[lane / lanes.size() * size + lanes[lane % lanes.size()].offset] == std::byte{0})
+                into[lane - first] = 0;
+        }
+    };
+    return {numbers.size, read};
 }
 
 } // namespace
 
-OutputJudge::OutputJudge(const Job& job, const PreparedProgram& program, const BoundCase& bound, Workbench& bench)
-    : bound_(bound), bench_(bench), flushed_(flushed_types(program)) {
+OutputJudge::OutputJudge(const Job& job, const PreparedProgram& program, const BoundCase& bound, Workbench& bench,
+                         const Launcher& launcher)
+    : bound_(bound), bench_(bench),
+      flushed_(flushed_types({.flushes_denormals = program.device.flushes_denormals}, program.compilation.options)) {
     for (const BoundExpectation& expectation : bound.expectations) {
         const Reference reference = expectation.stated->reference;
         if (reference == Reference::contents)
             outputs_.push_back({&expectation, expected_from_contents(expectation)});
         else if (reference != Reference::kernel && reference != Reference::device)
             outputs_.push_back({&expectation, expected_from_code(bound, expectation, bench)});
-        else if (auto expected = expected_from_launch(job, program, expectation, bench))
+        else if (auto expected = expected_from_launch(job, program, expectation, bench, launcher))
             outputs_.push_back({&expectation, std::move(*expected)});
     }
     if (outputs_.empty() && !bound.expectations.empty() && !bound.stated->judge)
@@ -130,9 +136,15 @@ void OutputJudge::judge_output(std::size_t index, const CaseRun& run, Poison poi
     std::uint64_t shown_step = 0;
     std::vector<DriftPoint> drift;
     for (std::size_t at = 0; at < checkpoints.size(); ++at) {
-        Comparison comparison =
-            compare(numbers_in(run.slice_of(bound_, expectation, checkpoints[at]), expectation.type),
-                    output.expected.steps[at], expectation.type, criteria);
+        const Bytes bytes = run.slice_of(bound_, expectation, checkpoints[at]);
+        Numbers got = numbers_in(bytes, expectation.type);
+        Numbers expected = output.expected.steps[at];
+        if (run.known) {
+            const Bytes known = run.known->bytes(bytes.data() - run.memory.bytes(0, 0).data(), bytes.size());
+            got = known_lanes(got, known, expectation.type);
+            expected = known_lanes(expected, known, expectation.type);
+        }
+        Comparison comparison = compare(got, expected, expectation.type, criteria);
         if (bound_.steps.back().times > 1)
             drift.push_back({checkpoints[at].step, comparison.max_absolute_error});
         if (shown.passes()) {

@@ -8,7 +8,8 @@ namespace clport {
 class OutputJudge {
 public:
     /// Asks the references, before the device's buffers take their memory. Throws ReferenceFailure and Skipped.
-    OutputJudge(const Job& job, const PreparedProgram& program, const BoundCase& bound, Workbench& bench);
+    OutputJudge(const Job& job, const PreparedProgram& program, const BoundCase& bound, Workbench& bench,
+                const Launcher& launcher = {});
 
     struct Verdict {
         std::vector<OutputReport> reports;

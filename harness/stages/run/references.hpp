@@ -30,9 +30,13 @@ struct Expected {
 /// From the NumPy, Python or C++ reference of `expectation`. It runs once for all checks that ask the same.
 Expected expected_from_code(const BoundCase& bound, const BoundExpectation& expectation, Workbench& bench);
 
+/// Runs a reference's steps, with the second poison, in place of the program's device.
+using Launcher = std::function<CaseRun(const BoundCase&)>;
+
 /// From another kernel, or another device. Nothing where the device is itself the reference. Throws Skipped.
 std::optional<Expected> expected_from_launch(const Job& job, const PreparedProgram& program,
-                                             const BoundExpectation& expectation, Workbench& bench);
+                                             const BoundExpectation& expectation, Workbench& bench,
+                                             const Launcher& launcher);
 
 /// `numbers` are the slice's, or the whole buffer's.
 Numbers slice_of(Numbers numbers, const BoundExpectation& expectation);

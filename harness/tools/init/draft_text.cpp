@@ -89,7 +89,8 @@ std::string project_text(const Draft& draft) {
         defaults.push_back(target.name);
     std::string text = "# How the application builds its OpenCL programs. 'clport check' reads this file.\n\n"
                        "# The devices to lint for; 'clport targets' shows more.\n# " +
-                       list_line("targets", defaults);
+                       list_line("targets", defaults) +
+                       "\n# What the simulator finds in the cases fails the check.\nsimulate = true\n";
     const std::vector<Entry> entries = entries_of(draft);
     for (const Entry& entry : entries) {
         const bool is_first = &entry == &entries.front();
