@@ -68,9 +68,10 @@ Outcome check_with_progress(const CheckRequest& request) {
     const OutputGuard guard(guarded_outputs(request));
     Session session;
     Request checking(session, request.settings);
+    const ProgressLine progress;
+    checking.on_discovery = std::bind_front(&ProgressLine::show_name, &progress);
     const Plan plan = make_plan(checking);
     guard.require_unread();
-    const ProgressLine progress;
     Outcome outcome = check_plan(plan, checking, std::bind_front(&ProgressLine::show, &progress));
     guard.require_unread();
     return outcome;

@@ -21,9 +21,15 @@ int write_project(const Strings& folders) {
 
     Session session;
     Request request(session, {});
-    const Draft draft = draft_project(folder, request);
+    const Draft draft = [&] {
+        const ProgressLine progress;
+        request.on_discovery = std::bind_front(&ProgressLine::show_name, &progress);
+        return draft_project(folder, request);
+    }();
     if (draft.programs.empty())
-        throw InputError({folder}, "the folder holds no program: no .cl, .ocl or .opencl file of its own");
+        throw InputError(
+            {folder},
+            "the folder holds no program: no .cl, .ocl or .opencl file of its own, and no string with a whole kernel");
     write_atomically(file, project_text(draft));
     const std::size_t open = std::ranges::count_if(draft.programs, [](const auto& program) {
         return !program.second.missing_macros.empty() || !program.second.missing_headers.empty();
@@ -32,6 +38,10 @@ int write_project(const Strings& folders) {
     if (open > 0)
         fmt::print("Its comments name the macros and headers that are still missing in {}.\n",
                    counted(open, "program"));
+    if (std::ranges::any_of(draft.programs, [](const auto& program) {
+            return footing_of(program.second.assumptions) != Footing::shown;
+        }))
+        fmt::print("Correct the lines that are marked as guesses: from now on they count as true.\n");
     fmt::print("Next: clport check{}\n", folders.empty() ? "" : " " + one_line(shell_quote(folders.front())));
     return exit_passed;
 }

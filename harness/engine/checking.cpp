@@ -117,6 +117,16 @@ void add_excerpts(Results& results, const fs::path& root, SourceLines& sources) 
     });
 }
 
+void make_assumptions_relative(std::vector<Check>& checks, const fs::path& root) {
+    for (Check& check : checks) {
+        for (Assumption& each : check.assumptions) {
+            each.place.file = each.place.file.empty() ? "" : relative_name(each.place.file, root);
+            if (each.kind == Assumed::prelude || each.kind == Assumed::include)
+                each.name = relative_name(each.name, root);
+        }
+    }
+}
+
 } // namespace
 
 Outcome check_plan(const Plan& plan, Request& request, const ProgressListener& listener) {
@@ -140,6 +150,7 @@ Outcome check_plan(const Plan& plan, Request& request, const ProgressListener& l
         if (stage->conclude)
             stage->conclude(results.checks, plan);
     }
+    guess::point_at_originals(results.checks, plan.subjects.copies);
     give_verdicts(results.checks, plan, settings, baseline, sources);
     apply_expectations(results.checks, plan, settings);
     add_idle_devices(results, plan, settings);
@@ -152,6 +163,7 @@ Outcome check_plan(const Plan& plan, Request& request, const ProgressListener& l
     }
     point_at_origins(results.checks, plan.subjects, sources);
     add_excerpts(results, plan.subjects.root, sources);
+    make_assumptions_relative(results.checks, plan.subjects.root);
     add_rule_texts(results);
     return {std::move(results), std::move(execution.mistakes)};
 }

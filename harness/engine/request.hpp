@@ -38,6 +38,9 @@ public:
     /// first exception is thrown again once all have stopped.
     void in_parallel(std::size_t count, const std::function<void(std::size_t index, Workbench& bench)>& work);
 
+    /// Is told, by one thread at a time, of each program that has been looked into before the checks. May be empty.
+    std::function<void(const std::string& name, std::size_t done, std::size_t total)> on_discovery;
+
     /// For work on the thread that made the request. Its workers end with the request.
     Workbench& bench();
 

@@ -32,6 +32,8 @@ void to_json(Json& json, const Check& value) {
         json["advisory"] = true;
     if (value.is_sampled)
         json["sampled"] = true;
+    if (!value.assumptions.empty())
+        json["assumptions"] = value.assumptions;
     if (!value.log.empty())
         json["log"] = value.log;
     if (!value.layouts.empty())
@@ -45,7 +47,8 @@ void to_json(Json& json, const Check& value) {
 }
 
 void from_json(const Json& json, Check& value) {
-    CLPORT_FOR_MEMBERS(CLPORT_READ_MEMBER, ALWAYS_PRESENT, variant, gaps, log, layouts, run, origins, command)
+    CLPORT_FOR_MEMBERS(CLPORT_READ_MEMBER, ALWAYS_PRESENT, variant, gaps, log, layouts, run, origins, command,
+                       assumptions)
     read_member(json, "case", value.case_name);
     read_member(json, "advisory", value.is_advisory);
     read_member(json, "sampled", value.is_sampled);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/assumption.hpp"
 #include "model/finding.hpp"
 #include "model/layout_report.hpp"
 #include "model/run_report.hpp"
@@ -49,6 +50,8 @@ struct Check {
     /// In merged results: the results files that hold this check, and the shell command that repeats it.
     std::vector<std::string> origins;
     std::string command;
+    /// What was taken for true of its program, in a check of the stage `lint`.
+    std::vector<Assumption> assumptions;
 };
 
 /// Whether the stage checks cases, and whether it checks only on devices.

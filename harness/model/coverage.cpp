@@ -4,7 +4,7 @@
 
 namespace clport {
 
-CLPORT_DEFINE_JSON(KernelCoverage, name, file, line, stages, reason, remedy)
+CLPORT_DEFINE_JSON(KernelCoverage, name, file, line, stages, reason, remedy, guessed)
 CLPORT_DEFINE_JSON(UncheckedCode, file, line, end_line, reason, remedy)
 
 } // namespace clport

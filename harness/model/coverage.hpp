@@ -15,6 +15,8 @@ struct KernelCoverage {
     /// Where there is none: why, and the line of configuration that would bring it in, if one would.
     std::string reason;
     std::string remedy;
+    /// Every check that got through it rests on a guess.
+    bool guessed = false;
 };
 
 /// Lines of the user's code that no check compiled.

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "model/assumption.hpp"
+#include "model/finding.hpp"
 #include "model/host_side.hpp"
 #include "model/options.hpp"
 #include "model/target.hpp"
 
+#include <map>
 #include <memory>
 
 namespace clport {
@@ -25,8 +28,10 @@ struct Program {
     std::string variant;
     /// Absolute paths, joined in order after the preludes. The last is the subject.
     Strings sources;
+    /// One may also be a string of the host's, as "FILE#NAME".
     Strings preludes;
     /// Names in #include lines that are there only for editors, and that the application drops.
+#include <optional>
     Strings ignored_includes;
     Options options;
     Strings requirements;
@@ -38,6 +43,17 @@ struct Program {
     HostSide host;
     /// Rules that a known-bad program must raise.
     Strings expected_rules;
+    /// Where the last source is the host's: the name of the string in it.
+    std::string string;
+    /// What the host puts into a template's holes, by their names.
+    std::map<std::string, std::string> holes;
+
+    /// What of the above was found out, and not stated.
+    std::vector<Assumption> assumptions;
+    /// The same program under other plausible guesses.
+    std::vector<Program> rivals;
+    /// Where no guess made it parse: the `needs-configuration` finding that stands for Clang's errors.
+    std::optional<Finding> lack;
 };
 
 } // namespace clport

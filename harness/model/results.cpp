@@ -25,7 +25,8 @@ std::map<std::string, std::string> cases_run_nowhere(const Results& results) {
 }
 
 bool leaves_work_undone(const Results& results) {
-    return std::ranges::any_of(results.kernels, [](const KernelCoverage& kernel) { return kernel.stages.empty(); }) ||
+    return std::ranges::any_of(results.kernels,
+                               [](const KernelCoverage& kernel) { return kernel.stages.empty() || kernel.guessed; }) ||
            !cases_run_nowhere(results).empty();
 }
 

@@ -103,6 +103,8 @@ std::string kernel_counts(const Results& results) {
     const auto is_simulated = [](const KernelCoverage& kernel) { return contains(kernel.stages, Stage::simulate); };
     if (std::ranges::count(results.checks, Stage::simulate, &Check::stage) > 0)
         text += fmt::format(", {} simulated", std::ranges::count_if(results.kernels, is_simulated));
+    if (const auto guessed = std::ranges::count_if(results.kernels, &KernelCoverage::guessed); guessed > 0)
+        text += fmt::format("; {} only on a guess", guessed);
     const std::size_t left = unchecked_kernels(results);
     return left == 0 ? text : fmt::format("{}; {} not checked", text, left);
 }

@@ -2,6 +2,7 @@
 #include "backends/clang/layout/layouts.hpp"
 #include "backends/clang/lint.hpp"
 #include "backends/clang/outline.hpp"
+#include "backends/clang/probe.hpp"
 #include "backends/clang/signatures.hpp"
 #include "ipc/serve.hpp"
 #include "model/json.hpp"
@@ -26,6 +27,7 @@ int main() {
         {"outline", [](const Json& body, auto) -> Json { return outline(body.get<Compilation>()); }},
         {"precision_hazards",
          [](const Json& body, auto) -> Json { return precision_hazards(body.get<Compilation>()); }},
+        {"probe", [](const Json& body, auto) -> Json { return probe(body.get<Compilation>()); }},
         {"signatures", [](const Json& body, auto) -> Json { return signatures(body.get<Compilation>()); }},
         {"kernel_structs", [](const Json& body, auto) -> Json { return kernel_structs(body.get<Compilation>()); }},
         {"host_structs", [](const Json& body, auto) -> Json { return host_structs(body.get<HostQuestion>()); }},

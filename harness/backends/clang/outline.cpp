@@ -5,6 +5,7 @@
 #include "protocol/line_ranges.hpp"
 
 #include <climits>
+#include <set>
 
 namespace clport {
 namespace {
@@ -28,12 +29,38 @@ LineRanges skipped_lines_of(const clang::SourceManager& sources, clang::FileID f
     return ranges;
 }
 
+/// For a string of the host's: all lines of its file but those that it has outside `left_out`.
+LineRanges lines_without(const Source& source, const Segment& segment, const LineRanges& left_out) {
+    std::set<int> read;
+    for (int line = segment.first_line; line < segment.first_line + segment.anchors.back().line; ++line) {
+        if (!holds_line(left_out, line))
+            read.insert(original_place(source, line, 1).line);
+    }
+    for (const Anchor& anchor : segment.anchors) {
+        if (!holds_line(left_out, segment.first_line + anchor.line - 1))
+            read.insert(anchor.file_line);
+    }
+    LineRanges others;
+    int next = 1;
+    read.insert(INT_MAX - 1);
+    for (const int line : read) {
+        if (line > next)
+            others.insert(others.end(), {next, line - 1});
+        next = line + 1;
+    }
+    return others;
+}
+
 /// An #if may start in a prelude and end in the file after it.
 void add_segments(SkippedLines& skipped, const Source& source, const LineRanges& joined) {
     for (std::size_t index = 0; index < source.segments.size(); ++index) {
         const Segment& segment = source.segments[index];
         const int last = index + 1 < source.segments.size() ? source.segments[index + 1].first_line - 1 : INT_MAX;
         LineRanges own = common_lines(joined, {segment.first_line, last});
+        if (!segment.anchors.empty()) {
+            add_reading(skipped, segment.file, lines_without(source, segment, own));
+            continue;
+        }
         for (int& line : own)
             line = original_place(source, line, 1).line;
         if (!segment.file.empty())

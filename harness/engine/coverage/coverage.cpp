@@ -1,5 +1,6 @@
 #include "engine/coverage/coverage.hpp"
 
+#include "engine/coverage/host_kernels.hpp"
 #include "engine/coverage/obstacles.hpp"
 
 #include <span>
@@ -35,8 +36,11 @@ public:
         const Obstacle& fallback = compiled.obstacle.reason.empty() ? obstacle : compiled.obstacle;
 
         for (const auto& [place, kernel] : compiled.kernels)
-            add_kernel({kernel.name, name, std::get<0>(place)}, kernel.stages,
-                       kernel.obstacle.reason.empty() ? fallback : kernel.obstacle);
+            add_kernel({.name = kernel.name,
+                        .file = name,
+                        .line = std::get<0>(place),
+                        .guessed = !kernel.is_sure && !kernel.stages.empty()},
+                       kernel.stages, kernel.obstacle.reason.empty() ? fallback : kernel.obstacle);
         std::set<const WrittenBranch*> taken_by_drivers;
         for (const WrittenKernel& kernel : written.kernels) {
             const auto next = compiled.kernels.lower_bound({kernel.first_line, 0, 0});
@@ -101,6 +105,11 @@ std::map<std::string, Obstacle> files_to_account_for(const Results& results, con
         if (!plan.is_partial || !plan.subjects.included_files.contains(file) || is_named_by_compiled(file, ledger))
             files.try_emplace(file, obstacle_of_file(file, kind, plan.subjects.root));
     }
+    for (const std::string& file : plan.subjects.host_files) {
+        const auto is_its = [&](const Subject& subject) { return subject.program.sources.back() == file; };
+        if (std::ranges::none_of(plan.subjects.all, is_its))
+            files.try_emplace(file, Obstacle{"no compiler took it for a kernel", ""});
+    }
     for (const Subject& subject : plan.is_partial ? std::span<const Subject>() : std::span(plan.subjects.all)) {
         const bool lacks_case = subject.cases.empty() && !contains(settings.stages, Stage::build);
         for (const std::string& file : subject.program.sources)
@@ -123,6 +132,7 @@ void add_coverage(Results& results, const Plan& plan, Request& request) {
 
     for (const auto& [file, obstacle] : files_to_account_for(results, plan, ledger, settings))
         writer.add_file(file, obstacle);
+    explain_host_kernels(results.kernels, plan);
     std::ranges::stable_sort(results.kernels, {},
                              [](const KernelCoverage& kernel) { return std::tie(kernel.file, kernel.line); });
 }

@@ -1,12 +1,12 @@
 #include "engine/coverage/ledger.hpp"
 
-#include "formats/source/source_assembly.hpp"
+#include "formats/embedded/written_code.hpp"
 #include "model/json.hpp"
 
 namespace clport {
 
 void Ledger::add(const Outline& outline, Stage stage, const std::function<bool(const std::string&)>& got_through,
-                 const Obstacle& obstacle) {
+                 const Obstacle& obstacle, bool is_guessed) {
     const std::lock_guard lock(mutex_);
     // The least of several is kept, so that the results do not depend on which check ended first.
     const auto keep = [](Obstacle& kept, const Obstacle& met) {
@@ -27,6 +27,7 @@ void Ledger::add(const Outline& outline, Stage stage, const std::function<bool(c
             continue;
         Kernel& kernel = files_[place.file].kernels[{place.line, place.column, order}];
         kernel.name = kernel.name.empty() ? name : std::min(kernel.name, name);
+        kernel.is_sure |= !is_guessed && got_through(name) && own_obstacle.empty();
         if (!got_through(name))
             keep(kernel.obstacle, obstacle);
         else if (own_obstacle.empty())
@@ -52,7 +53,7 @@ const WrittenOutline& Ledger::written(const std::string& file) {
     lock.unlock();
     std::call_once(known.is_read, [&] {
         try {
-            known.outline = outline_of_text(assemble_source({.sources = {file}}).text);
+            known.outline = embedded::outline_of_file(file);
         } catch (const InputError&) { // NOLINT(bugprone-empty-catch): a check that needs the file says why
         }
     });

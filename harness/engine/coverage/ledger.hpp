@@ -24,6 +24,8 @@ public:
         std::string name;
         std::set<Stage> stages;
         Obstacle obstacle;
+        /// A check that rests on no guess got through it.
+        bool is_sure = false;
     };
 
     struct File {
@@ -38,7 +40,7 @@ public:
     /// A check has compiled this. It got through the kernels for which `got_through` holds, unless they have an
     /// obstacle.
     void add(const Outline& outline, Stage stage, const std::function<bool(const std::string& kernel)>& got_through,
-             const Obstacle& obstacle = {});
+             const Obstacle& obstacle = {}, bool is_guessed = false);
 
     /// A driver got through these kernels of the program. It may take a branch that its target does not.
     void add_by_name(const Program& program, Stage stage, const Strings& kernels);

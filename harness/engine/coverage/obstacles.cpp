@@ -1,6 +1,7 @@
 #include "engine/coverage/obstacles.hpp"
 
 #include "engine/compile.hpp"
+#include "formats/embedded/pieces.hpp"
 #include "formats/target/targets.hpp"
 #include "formats/toml/toml_file.hpp"
 
@@ -89,7 +90,7 @@ std::map<std::string, Obstacle> obstacles_of_checks(const std::vector<Check>& ch
         const Program& program = *plan.jobs[index].program;
         for (const Strings* files : {&program.preludes, &program.sources}) {
             for (const std::string& file : checks[index].stage == Stage::layout ? Strings() : *files) {
-                std::size_t& best = chosen.try_emplace(file, index).first->second;
+                std::size_t& best = chosen.try_emplace(embedded::split_piece(file).file, index).first->second;
                 if (checks[best].status == Status::skip && checks[index].status != Status::skip)
                     best = index;
             }

@@ -1,8 +1,10 @@
 #include "engine/plan/plan.hpp"
 
+#include "engine/guess/discovery.hpp"
 #include "engine/plan/fragments.hpp"
 #include "engine/plan/selection.hpp"
 #include "engine/stage.hpp"
+#include "formats/embedded/pieces.hpp"
 #include "formats/options/options.hpp"
 #include "formats/source/source_text.hpp"
 #include "formats/target/targets.hpp"
@@ -165,8 +167,8 @@ private:
         check.subject = shown(program.sources.back());
         check.program = program.name.empty() ? check.subject : program.name;
         check.variant = program.variant;
-        check.group = unique_group((program.name.empty() ? "" : program.name + ":") + check.subject +
-                                   in_brackets(program.variant));
+        check.group = unique_group((program.name.empty() ? "" : program.name + ":") +
+                                   embedded::piece_name(check.subject, program.string) + in_brackets(program.variant));
         return job;
     }
 
@@ -242,6 +244,7 @@ Plan make_plan(Request& request) {
     const Settings& settings = request.settings();
     Plan plan{.subjects = find_subjects(settings.paths)};
     apply_command_line(plan.subjects.all, settings);
+    guess::discover_programs(plan.subjects, request);
     if (std::ranges::any_of(settings.stages, [](Stage stage) { return definition_of(stage).checks_programs; }))
         remove_fragments(plan.subjects, request);
 

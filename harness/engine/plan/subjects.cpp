@@ -2,10 +2,14 @@
 
 #include "engine/plan/stray_variants.hpp"
 #include "formats/case/case_file.hpp"
+#include "formats/embedded/host/host_file.hpp"
+#include "formats/embedded/pieces.hpp"
+#include "formats/embedded/stated_pieces.hpp"
 #include "formats/options/options.hpp"
 #include "formats/piglit/piglit.hpp"
 #include "formats/source/folder_scan.hpp"
 #include "formats/source/source_text.hpp"
+#include "platform/glob.hpp"
 #include "platform/unsaved_files.hpp"
 
 #include <fmt/format.h>
@@ -20,6 +24,12 @@ namespace {
 struct Listing {
     const Project* project = nullptr;
     std::vector<const Program*> programs;
+};
+
+/// How a piece that no project lists was come upon. Naming a file rules both out.
+struct Loose {
+    bool may_be_fragment = false;
+    bool may_be_guessed = false;
 };
 
 bool is_variant(const Program& program, const std::string& wanted) {
@@ -38,8 +48,8 @@ public:
         for (const std::string& path : paths)
             add_path(normal_path(path));
         // Last, because a case's options tell how to compile a file that no project lists.
-        for (const auto& [file, may_be_fragment] : loose_files_)
-            add_unlisted(file, may_be_fragment);
+        for (const auto& [piece, loose] : loose_files_)
+            add_unlisted(piece, loose);
         warn_of_stray_variants(found_.all);
         for (const Subject& subject : found_.all)
             found_.other_files.erase(subject.program.sources.back());
@@ -82,8 +92,11 @@ private:
     }
 
     Listing listing_of_source(const fs::path& source) {
-        return nearest_listing(source,
-                               [&](const Program& program) { return contains(program.sources, source.string()); });
+        const embedded::PieceName piece = embedded::split_piece(source);
+        return nearest_listing(piece.file, [&](const Program& program) {
+            return piece.string.empty() ? contains(program.sources, piece.file)
+                                        : program.sources.back() == piece.file && program.string == piece.string;
+        });
     }
 
     Subject& add_listed(const Project& project, const Program& program) {
@@ -106,8 +119,32 @@ private:
             add_cases(path);
         else if (lower(path.extension().string()) == ".toml")
             add_project(path);
+        else if (embedded::is_named_host_file(path))
+            add_host_file(path);
+        else if (embedded::is_host_only(path))
+            throw InputError({path.string()}, "no string in this file defines an OpenCL kernel");
         else
-            add_source(path, false);
+            add_source(path, {});
+    }
+
+    void add_host_file(const fs::path& file) {
+        found_.host_files.insert(file);
+        for (const std::string& piece : embedded::programs_in(file))
+            add_source(piece, {});
+    }
+
+    /// Where a project file is in charge, strings that it does not list are only named.
+    void find_host_files(const std::vector<fs::path>& files) {
+        for (const fs::path& file : files) {
+            if (!embedded::holds_kernels(file))
+                continue;
+            found_.host_files.insert(file);
+            const bool has_project = nearest_project(file) != nullptr;
+            for (const std::string& piece : embedded::programs_in(file)) {
+                if (!has_project || !listing_of_source(piece).programs.empty())
+                    add_source(piece, {});
+            }
+        }
     }
 
     void add_project(const fs::path& file) {
@@ -121,6 +158,7 @@ private:
             add_sources(files);
         else
             note_other_files(project, files);
+        find_host_files(files);
         for (const fs::path& case_file : project.case_files.value_or(files)) {
             if (project.case_files || is_case_file(case_file))
                 add_cases(case_file);
@@ -147,6 +185,8 @@ private:
     void add_folder(const fs::path& folder) {
         const FolderContents contents = scan_folder(folder);
         add_sources(contents.files);
+        find_host_files(contents.files);
+        append(found_.nearby_files, contents.files);
         for (const fs::path& file : contents.files) {
             if (is_case_file(file))
                 add_cases(file);
@@ -164,37 +204,41 @@ private:
                 continue;
             const Project* project = nearest_project(file);
             if (project == nullptr || !project->left_out.contains(file) || !listing_of_source(file).programs.empty())
-                add_source(file, included.contains(file));
+                add_source(file, {included.contains(file), project == nullptr && is_kernel_file(file)});
             else
                 found_.other_files.try_emplace(file, OtherFile::excluded);
         }
         found_.included_files.insert(included.begin(), included.end());
     }
 
-    void add_source(const fs::path& file, bool may_be_fragment) {
+    void add_source(const fs::path& file, Loose loose) {
         const Listing listing = listing_of_source(file);
         for (const Program* program : listing.programs)
             add_listed(*listing.project, *program);
         if (listing.programs.empty())
-            note_unlisted(file, may_be_fragment);
+            note_unlisted(file, loose);
     }
 
-    void note_unlisted(const fs::path& file, bool may_be_fragment) {
+    void note_unlisted(const fs::path& file, Loose loose) {
         refuse_stream(file);
         owners_.insert(current_);
         unlisted_owners_.try_emplace(file, nearest_project(file));
-        loose_files_.try_emplace(file, true).first->second &= may_be_fragment;
+        Loose& known = loose_files_.try_emplace(file, loose).first->second;
+        known = {known.may_be_fragment && loose.may_be_fragment, known.may_be_guessed && loose.may_be_guessed};
     }
 
     void add_cases(const fs::path& file) {
         if (!case_files_.insert(file).second)
             return;
-        for (const Case& one : read_case_file(file)) {
+        for (Case one : read_case_file(file)) {
+            if (std::string& source = one.program.source; !source.empty())
+                source =
+                    embedded::piece_name(embedded::split_piece(source).file, embedded::string_of_case(source, one));
             const Listing listing = listing_of_case(one);
             for (const Program* program : listing.programs)
                 add_listed(*listing.project, *program).cases.push_back(one);
             if (listing.programs.empty()) {
-                note_unlisted(one.program.source, false);
+                note_unlisted(one.program.source, {});
                 unlisted_cases_[one.program.source].push_back(one);
             }
         }
@@ -216,6 +260,13 @@ private:
             std::erase(names, "");
             throw InputError(choice.place, unknown_name("program", choice.name, names));
         }
+        // An entry may stand for all strings of a file.
+        if (listing.programs.size() > 1 && choice.source.empty()) {
+            std::erase_if(listing.programs,
+                          [&](const Program* program) { return embedded::lacks_kernel_of(*program, one); });
+            if (listing.programs.empty())
+                throw InputError(choice.place, "no string of that program defines the case's kernel");
+        }
         Strings variants;
         for (const Program* program : listing.programs)
             add_once(variants, program->variant);
@@ -226,20 +277,31 @@ private:
         return listing;
     }
 
-    void add_unlisted(const fs::path& file, bool may_be_fragment) {
+    void add_unlisted(const fs::path& file, Loose loose) {
+        const embedded::PieceName piece = embedded::split_piece(file);
+        const bool is_string = !piece.string.empty();
+        if (is_string)
+            note_neighbours(piece.file);
         const Project* project = unlisted_owners_.at(file);
         const std::vector<Case>& cases = unlisted_cases_[file];
-        if (auto test = cases.empty() ? read_piglit_test(file) : std::nullopt) {
+        if (auto test = cases.empty() && !is_string ? read_piglit_test(file) : std::nullopt) {
             found_.all.push_back({test->program, test->cases, project, false, test->is_invalid_on_purpose});
             return;
         }
         if (cases.empty())
-            found_.all.push_back({{.sources = {file}}, {}, project, may_be_fragment});
+            found_.all.push_back({{.sources = {piece.file}, .string = piece.string},
+                                  {},
+                                  project,
+                                  loose.may_be_fragment,
+                                  false,
+                                  loose.may_be_guessed || is_string});
         // With no project to say how the file is compiled, each set of options that its cases use is a variant.
         std::map<std::string, std::size_t> variants;
         for (Case one : cases) {
-            Program program{
-                .sources = {file}, .options = std::exchange(one.options, {}), .requirements = one.requirements};
+            Program program{.sources = {piece.file},
+                            .options = std::exchange(one.options, {}),
+                            .requirements = one.requirements,
+                            .string = piece.string};
             program.stated_requirements = std::exchange(one.stated_requirements, {});
             Strings parts;
             for (const std::string& macro : program.options.macros)
@@ -250,9 +312,16 @@ private:
                                                 join(program.requirements, "\n"));
             const auto [index, is_new] = variants.try_emplace(key, found_.all.size());
             if (is_new)
-                found_.all.push_back({std::move(program), {}, project});
+                found_.all.push_back({std::move(program), {}, project, false, false, is_string});
             found_.all[index->second].cases.push_back(std::move(one));
         }
+    }
+
+    /// Of a host's source that was named by itself.
+    void note_neighbours(const fs::path& file) {
+        const auto is_it = [&](const fs::path& known) { return known.native() == file.native(); };
+        if (std::ranges::none_of(found_.nearby_files, is_it))
+            append(found_.nearby_files, files_under(file.parent_path(), [](const fs::path&) { return false; }));
     }
 
     Subjects found_;
@@ -261,7 +330,7 @@ private:
     std::set<const Project*> owners_;
     std::map<const Program*, std::size_t> listed_;
     std::set<fs::path> case_files_;
-    std::map<fs::path, bool> loose_files_;
+    std::map<fs::path, Loose> loose_files_;
     std::map<fs::path, const Project*> unlisted_owners_;
     std::map<fs::path, std::vector<Case>> unlisted_cases_;
 };
@@ -270,6 +339,21 @@ private:
 
 Subjects find_subjects(const Strings& paths) {
     return Finder().find(paths);
+}
+
+Subjects find_loose_subjects(const fs::path& folder) {
+    Subjects found{.nearby_files = scan_folder(folder).files, .root = folder};
+    const std::set<fs::path> included = included_kernel_files(found.nearby_files);
+    for (const fs::path& file : found.nearby_files) {
+        for (const std::string& name :
+             is_kernel_file(file) || embedded::holds_kernels(file) ? embedded::programs_in(file) : Strings()) {
+            const embedded::PieceName piece = embedded::split_piece(name);
+            found.all.push_back({.program = {.sources = {piece.file}, .string = piece.string},
+                                 .may_be_fragment = included.contains(file),
+                                 .may_be_guessed = true});
+        }
+    }
+    return found;
 }
 
 } // namespace clport

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/guess/copies.hpp"
 #include "formats/project/project.hpp"
 #include "model/case.hpp"
 
@@ -15,6 +16,8 @@ struct Subject {
     bool may_be_fragment = false;
     /// Only its cases are checked.
     bool is_invalid_on_purpose = false;
+    /// It is a string of the host's, or was found in a folder, and no project file is in charge of it.
+    bool may_be_guessed = false;
 };
 
 /// Why a kernel file that lies among the subjects is no program.
@@ -26,6 +29,11 @@ struct Subjects {
     std::map<std::string, OtherFile> other_files;
     /// Those of them that some file has an #include for.
     std::set<fs::path> included_files;
+    /// The files that may tell how the subjects that are guessed for are built.
+    std::vector<fs::path> nearby_files;
+    std::vector<guess::Copy> copies;
+    /// The host's sources that have kernels in their strings.
+    std::set<std::string> host_files;
     /// Every project file that was read; the subjects point into it.
     std::map<fs::path, Project> projects;
     /// What results are relative to: the project's folder where there is one project, and else the current folder.
@@ -34,5 +42,8 @@ struct Subjects {
 
 /// Reads the paths as the manual describes them. Throws InputError.
 Subjects find_subjects(const Strings& paths);
+
+/// The kernel files and strings under a folder, as if there were no project file and no case.
+Subjects find_loose_subjects(const fs::path& folder);
 
 } // namespace clport

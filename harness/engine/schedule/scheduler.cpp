@@ -1,6 +1,7 @@
 #include "engine/schedule/scheduler.hpp"
 
 #include "engine/compile.hpp"
+#include "engine/guess/doubts.hpp"
 #include "engine/plan/stated_input.hpp"
 #include "engine/stage.hpp"
 
@@ -45,7 +46,11 @@ Check attempt(const Job& job, Workbench& bench) {
 }
 
 Check carry_out(const Job& job, Workbench& bench) {
-    const std::string reason = skip_reason(*job.program, *job.target);
+    std::string reason = skip_reason(*job.program, *job.target);
+    // Only lint weighs what it finds against other guesses. Code that is merely switched on is real, but may be for
+    // another device.
+    if (reason.empty() && job.check.stage != Stage::lint)
+        reason = guess::guessed_reason(*job.program, job.device ? Footing::switch_on : Footing::guess);
     Check check = reason.empty() ? attempt(job, bench) : with_status(job.check, Status::skip, reason);
     // An earlier check may have damaged the worker.
     if (check.status == Status::crash)

@@ -10,7 +10,8 @@ namespace {
 
 /// A reason may follow the rules, after any punctuation.
 Strings words_after_marker(std::string_view rest) {
-    std::string list(rest.substr(0, rest.find("*/")));
+    // In a host's string, an escape or a quote ends the comment.
+    std::string list(rest.substr(0, std::min(rest.find("*/"), rest.find_first_of("\\\"'"))));
     std::ranges::replace_if(
         list, [](char c) { return std::string_view(",;:.()[]").find(c) != std::string_view::npos; }, ' ');
     return words(list);
@@ -29,19 +30,22 @@ bool comment_ignores(std::string_view line, const std::string& rule) {
     if (!contains(line, marker))
         return false;
     const std::size_t at = line.rfind(marker);
-    if (const std::string_view before = line.substr(0, at); !contains(before, "//") && !contains(before, "/*"))
+    if (const std::string_view before = line.substr(0, at);
+        !contains(before, "//") && !contains(before, "/*") && !trim(before).ends_with('#'))
         return false;
     const Strings named = words_after_marker(line.substr(at + marker.size()));
     return named.empty() || contains(named, rule);
 }
 
 bool is_only_a_comment(std::string_view line) {
+    // It may be a line of a host's string.
+    line.remove_prefix(std::min(line.find_first_not_of(" \t\"'+"), line.size()));
     line = trim(line);
     const std::size_t end = line.find("*/");
     // In a macro of several lines, a backslash follows.
-    return line.starts_with("//") ||
-           (line.starts_with("/*") &&
-            (end == std::string_view::npos || line.find_first_not_of(" \t\\", end + 2) == std::string_view::npos));
+    return line.starts_with("//") || line.starts_with("# clport:") ||
+           (line.starts_with("/*") && (end == std::string_view::npos ||
+                                       line.find_first_not_of(" \t\\n\"'+,", end + 2) == std::string_view::npos));
 }
 
 bool is_suppressed_by_comment(const Finding& finding, SourceLines& sources) {

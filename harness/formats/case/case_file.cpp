@@ -3,6 +3,7 @@
 #include "formats/case/case_layers.hpp"
 #include "formats/case/case_values.hpp"
 #include "formats/changes/changes_file.hpp"
+#include "formats/embedded/stated_pieces.hpp"
 #include "formats/options/options.hpp"
 #include "formats/options/requirements.hpp"
 #include "protocol/device_script.hpp"
@@ -51,7 +52,7 @@ ProgramChoice read_program_choice(const Layers& layers) {
     }
     ProgramChoice choice{.place = chosen->place()};
     if (chosen->key() == "source")
-        choice.source = chosen->existing_path().string();
+        choice.source = embedded::existing_piece(*chosen);
     else
         choice.name = chosen->string();
     if (const auto variant = layers.find("variant"))

@@ -1,5 +1,7 @@
 #include "formats/project/program_entry.hpp"
 
+#include "formats/embedded/pieces.hpp"
+#include "formats/embedded/stated_pieces.hpp"
 #include "formats/options/options.hpp"
 #include "formats/options/requirements.hpp"
 #include "formats/project/host_side.hpp"
@@ -114,7 +116,12 @@ Strings existing_paths(const TomlValue& table, std::string_view key) {
 Program read_shared(const TomlValue& entry) {
     Program program;
     program.name = entry.string("name");
-    program.preludes = existing_paths(entry, "prelude");
+    for (const TomlValue& value : entry.list("prelude"))
+        program.preludes.push_back(embedded::existing_piece(value));
+    if (const auto holes = entry.find("holes")) {
+        for (const TomlValue& hole : holes->members())
+            program.holes[hole.key()] = macro_value(hole);
+    }
     program.ignored_includes = entry.strings("ignore_includes");
     program.options.include = existing_paths(entry, "include");
     append(program.options, read_options(entry));
@@ -138,12 +145,16 @@ std::vector<Strings> read_sources(const TomlValue& entry, const Program& shared,
     std::vector<Strings> programs;
     for (const fs::path& file : read_patterns(entry, is_each ? "each" : "sources")) {
         const auto excludes = [&](const std::string& pattern) { return glob_matches(pattern, folder_of(entry), file); };
-        if (contains(shared.preludes, file.string()) || std::ranges::any_of(excluded, excludes))
+        if (contains(shared.preludes, file.string()) || std::ranges::any_of(excluded, excludes)) {
             project.left_out.insert(file);
-        else if (is_each || programs.empty())
-            programs.push_back({file});
-        else
-            programs.back().push_back(file);
+            continue;
+        }
+        for (const std::string& piece :
+             embedded::is_named_host_file(file) ? embedded::programs_in(file) : Strings{file}) {
+            if (is_each || programs.empty())
+                programs.emplace_back();
+            programs.back().push_back(piece);
+        }
     }
     if (programs.empty())
         entry.at(is_each ? "each" : "sources").fail("no file is left to check, after 'exclude' and 'prelude'");
@@ -163,7 +174,9 @@ std::vector<fs::path> read_patterns(const TomlValue& table, std::string_view key
     std::vector<fs::path> files;
     std::set<fs::path> seen;
     for (const TomlValue& pattern : table.list(key)) {
-        const std::vector<fs::path> matched = glob(pattern.string(), folder_of(pattern));
+        const std::vector<fs::path> matched = embedded::names_string(pattern)
+                                                  ? std::vector<fs::path>{embedded::existing_piece(pattern)}
+                                                  : glob(pattern.string(), folder_of(pattern));
         if (matched.empty()) {
             pattern.fail(fmt::format("'{}' matches no file; paths are relative to this file, and are written with /",
                                      pattern.string()));
@@ -176,7 +189,7 @@ std::vector<fs::path> read_patterns(const TomlValue& table, std::string_view key
 
 void read_program_entry(const TomlValue& entry, Project& project) {
     Strings keys{"name",   "each",     "sources",  "exclude", "prelude", "include", "ignore_includes", "options",
-                 "matrix", "variants", "requires", "targets", "expect",  "when",    "origins"};
+                 "matrix", "variants", "requires", "targets", "expect",  "when",    "origins",         "holes"};
     append(keys, host_side_keys());
     entry.allow_only(keys);
 
@@ -190,7 +203,7 @@ void read_program_entry(const TomlValue& entry, Project& project) {
     for (const Strings& sources : all_sources) {
         for (const Variant& variant : variants) {
             Program& program = project.programs.emplace_back(shared);
-            program.sources = sources;
+            embedded::set_sources(program, sources);
             program.variant = join(variant.name_parts, ",");
             append(program.options, variant.options);
             append(program.requirements, variant.requirements);

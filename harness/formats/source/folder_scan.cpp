@@ -1,5 +1,6 @@
 #include "formats/source/folder_scan.hpp"
 
+#include "formats/embedded/language.hpp"
 #include "formats/project/project.hpp"
 #include "formats/source/source_assembly.hpp"
 #include "formats/source/source_text.hpp"
@@ -40,7 +41,9 @@ std::set<fs::path> files_named_in(std::string_view operand, const fs::path& fold
 
 bool is_kernel_file(const fs::path& file) {
     const std::string extension = lower(file.extension().string());
-    return extension == ".cl" || extension == ".ocl" || extension == ".opencl";
+    // As "Makefile.OpenCL" and "main.cpp.OpenCL" are not.
+    return extension == ".cl" || ((extension == ".ocl" || extension == ".opencl") && !embedded::is_build_file(file) &&
+                                  embedded::host_language(file) == nullptr);
 }
 
 bool is_case_file(const fs::path& file) {
@@ -74,10 +77,17 @@ std::set<fs::path> included_kernel_files(const std::vector<fs::path>& files) {
             by_name[file.filename()].insert(file);
     }
     std::set<fs::path> included;
+    if (by_name.empty())
+        return included;
+    std::set<std::string> extensions;
+    for (const auto& [name, paths] : by_name)
+        extensions.insert(name.extension());
     for (const fs::path& file : files) {
         if (!is_kernel_file(file) && !contains(header_extensions, file.extension().string()))
             continue;
         const std::string text = unwrap_raw_strings(text_or_nothing(file));
+        if (std::ranges::none_of(extensions, [&](const std::string& extension) { return contains(text, extension); }))
+            continue;
         const auto named_by = [&](std::string_view operand) {
             std::set<fs::path> named = files_named_in(operand, file.parent_path(), by_name);
             named.erase(file);

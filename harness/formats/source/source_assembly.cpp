@@ -1,5 +1,7 @@
 #include "formats/source/source_assembly.hpp"
 
+#include "formats/embedded/holes.hpp"
+#include "formats/embedded/pieces.hpp"
 #include "formats/piglit/piglit_sections.hpp"
 #include "formats/source/source_text.hpp"
 #include "platform/unsaved_files.hpp"
@@ -57,11 +59,17 @@ std::string unwrap_raw_strings(std::string text) {
 
 Source assemble_source(const Program& program) {
     Source source;
-    Strings files = program.preludes;
-    append(files, program.sources);
-    for (const std::string& file : files) {
+    for (const std::string& name : embedded::pieces_of(program)) {
+        const embedded::PieceName piece = embedded::split_piece(name);
+        const std::string& file = piece.file;
         refuse_stream(file);
         std::string text = unwrap_raw_strings(read_text(file));
+        if (const auto taken = file.ends_with(".program_test") ? std::nullopt : embedded::embedded_text(piece, text)) {
+            embedded::MappedText whole = embedded::filled(*taken, program.holes);
+            blank_includes(whole.text, program.ignored_includes);
+            embedded::append_mapped(source, file, whole);
+            continue;
+        }
         if (file.ends_with(".program_test"))
             text = piglit_source(text);
         if (!program.ignored_includes.empty())

@@ -17,6 +17,8 @@ void merge_kernels(std::vector<KernelCoverage>& merged, const std::vector<Kernel
             continue;
         }
         KernelCoverage& known = merged[free.extract(same).mapped()];
+        if (!kernel.stages.empty())
+            known.guessed = kernel.guessed && (known.guessed || known.stages.empty());
         for (const Stage stage : kernel.stages)
             add_once(known.stages, stage);
         std::ranges::sort(known.stages);

@@ -1,5 +1,6 @@
 #include "output/terminal/terminal.hpp"
 
+#include "output/assumed.hpp"
 #include "output/entries.hpp"
 #include "output/gaps.hpp"
 #include "output/omissions.hpp"
@@ -137,7 +138,8 @@ std::string verdict_of(const Results& results, const std::vector<Entry>& entries
         return "Passed" + details;
     case 1:
         return (totals.empty() && results.fail_on_skip && leaves_work_undone(results)
-                    ? "Failed: --fail-on-skip is given, and the run left out " + left_out
+                    ? "Failed: --fail-on-skip is given, and " +
+                          (left_out.empty() ? "kernels were checked only on a guess" : "the run left out " + left_out)
                     : "Failed" + (totals.empty() ? "" : details));
     default:
         return results.absent_devices.empty() ? "Nothing was checked"
@@ -159,6 +161,8 @@ void print_summary(const Results& results, const std::vector<Entry>& entries, De
     print_never(results, Stage::simulate, "simulated", out);
     print_unpaired(results, out);
     print_layout_gaps(results, out);
+    if (const std::string assumed = assumed_in_brief(results); !assumed.empty())
+        fmt::print(out, "assumed: {}\n", one_line(assumed));
     for (const Stage stage : all_stages()) {
         if (const std::string counts = counts_of(results, stage); !counts.empty())
             fmt::print(out, "{:<7} {}\n", name_of(stage) + ":", counts);

@@ -227,10 +227,14 @@ ProgressLine::~ProgressLine() {
 }
 
 void ProgressLine::show(const Check& check, std::size_t done, std::size_t total) const {
+    show_name(check.id, done, total);
+}
+
+void ProgressLine::show_name(const std::string& name, std::size_t done, std::size_t total) const {
     if (!is_shown_)
         return;
     const std::size_t width = terminal_width(stderr);
-    fmt::print(stderr, "\r{:.{}}\x1B[K", fmt::format("[{}/{}] {}", done, total, one_line(check.id)), width - 1);
+    fmt::print(stderr, "\r{:.{}}\x1B[K", fmt::format("[{}/{}] {}", done, total, one_line(name)), width - 1);
 }
 
 } // namespace clport

@@ -31,6 +31,7 @@ public:
     ProgressLine& operator=(const ProgressLine&) = delete;
 
     void show(const Check& check, std::size_t done, std::size_t total) const;
+    void show_name(const std::string& name, std::size_t done, std::size_t total) const;
 
 private:
     bool is_shown_;

@@ -1,5 +1,6 @@
 #include "stages/layout/struct_finder.hpp"
 
+#include "formats/embedded/pieces.hpp"
 #include "formats/source/source_text.hpp"
 
 namespace clport {
@@ -38,6 +39,8 @@ bool StructFinder::may_have_struct(const Program& program) {
         return true;
     Strings files = program.preludes;
     append(files, program.sources);
+    for (std::string& file : files)
+        file = embedded::split_piece(file).file;
     for (std::size_t next = 0; next < files.size(); ++next) {
         // Every folder that was met is searched, which is more than a compiler does.
         for (std::size_t known = next; known < files.size(); ++known)

@@ -1,5 +1,6 @@
-#include "engine/compile.hpp"
 #include "engine/coverage/ledger.hpp"
+#include "engine/guess/doubts.hpp"
+#include "engine/guess/lint_answers.hpp"
 #include "engine/stage.hpp"
 #include "engine/verdict/suppressions.hpp"
 #include "formats/toml/toml_file.hpp"
@@ -25,12 +26,15 @@ Obstacle obstacle_in(const LintAnswer& answer) {
 }
 
 void lint_stage(const Job& job, Workbench& bench, Check& check) {
-    LintAnswer answer = bench.analyze("lint", compile_for(*job.program, *job.target));
+    LintAnswer answer = guess::lint_answer(*job.program, *job.target, bench);
     Ledger& ledger = bench.request().shared<Ledger>();
     const bool is_trusted =
         answer.unchecked.empty() && std::ranges::count(answer.findings, "needs-configuration", &Finding::rule) == 0;
     ledger.add(
-        answer.outline, Stage::lint, [&](const std::string&) { return is_trusted; }, obstacle_in(answer));
+        answer.outline, Stage::lint, [&](const std::string&) { return is_trusted; }, obstacle_in(answer),
+        footing_of(job.program->assumptions) != Footing::shown || job.program->lack);
+    guess::weigh_findings(answer, *job.program, *job.target, bench);
+    check.assumptions = job.program->assumptions;
     check.findings = std::move(answer.findings);
     if (is_trusted)
         check.gaps = std::move(answer.gaps);

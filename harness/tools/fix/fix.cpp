@@ -2,6 +2,7 @@
 
 #include "engine/checking.hpp"
 #include "engine/compile.hpp"
+#include "formats/embedded/written_code.hpp"
 #include "formats/source/source_assembly.hpp"
 #include "model/json.hpp"
 #include "tools/fix/sharers.hpp"
@@ -92,7 +93,13 @@ public:
         if (!candidates_.all.empty()) {
             const Sharers sharers = find_sharers(candidate_files(), subjects_, names_);
             settings_.paths = settings_.paths.empty() ? Strings{subjects_.root} : settings_.paths;
-            append(settings_.paths, sharers.paths);
+            // To name a file would end the guessing for it, and with that its variants.
+            std::ranges::copy_if(sharers.paths, std::back_inserter(settings_.paths), [&](const std::string& path) {
+                return std::ranges::none_of(subjects_.all, [&](const Subject& subject) {
+                    return subject.may_be_guessed &&
+                           (subject.program.sources.back() == path || contains(subject.program.preludes, path));
+                });
+            });
             const Survey before = survey_programs(session_, settings_, candidate_files(), names_);
             object_for_precision(before);
             object_for_hosts(sharers);
@@ -183,8 +190,8 @@ private:
             for (const auto& [file, skipped] : files) {
                 const auto [text, is_new] = texts.try_emplace(file);
                 if (is_new)
-                    text->second =
-                        unwrap_raw_strings(originals_.contains(file) ? originals_.at(file) : read_bytes(file));
+                    text->second = embedded::embedded_code(file).value_or(
+                        unwrap_raw_strings(originals_.contains(file) ? originals_.at(file) : read_bytes(file)));
                 unseen.add_file(file, text->second, skipped);
             }
             object([&](const Candidate& candidate) { return unseen.objection_to(candidate); });

@@ -1,5 +1,6 @@
 #include "tools/fix/sharers.hpp"
 
+#include "formats/embedded/host/host_file.hpp"
 #include "formats/source/folder_scan.hpp"
 #include "formats/source/source_text.hpp"
 
@@ -75,6 +76,9 @@ Sharers find_sharers(const std::set<std::string>& files, const Subjects& subject
     }
     const std::multimap<std::string, fs::path> includers = includers_in(folders_to_search(files, subjects));
     for (const std::string& file : files) {
+        // A fix in a string is only text to the host.
+        if (embedded::holds_kernels(file))
+            continue;
         std::vector<fs::path> readers{file};
         for (std::size_t next = 0; next < readers.size(); ++next) {
             const fs::path reader = readers[next];

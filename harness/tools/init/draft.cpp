@@ -1,94 +1,39 @@
 #include "tools/init/draft.hpp"
 
 #include "engine/compile.hpp"
+#include "engine/guess/attempt.hpp"
+#include "engine/guess/discovery.hpp"
+#include "engine/guess/lint_answers.hpp"
 #include "engine/plan/fragments.hpp"
+#include "formats/embedded/host/host_file.hpp"
+#include "formats/embedded/pieces.hpp"
 #include "formats/source/folder_scan.hpp"
 #include "formats/target/targets.hpp"
-#include "model/json.hpp"
+#include <tuple>
 
 namespace clport {
 namespace {
-
-constexpr std::size_t most_preludes = 8;
-
-struct Attempt {
-    Program program;
-    LintAnswer answer;
-};
-
-std::size_t steps_between(const fs::path& from, const fs::path& to) {
-    const fs::path way = to.lexically_relative(from);
-    return std::distance(way.begin(), way.end());
-}
-
-/// The folder nearest to `source` from which `header` can be included; empty if there is none.
-std::string folder_with(const std::string& header, const fs::path& source, const std::vector<fs::path>& files) {
-    Strings folders;
-    for (const fs::path& file : files) {
-        if (file.string().ends_with("/" + header))
-            folders.push_back(file.string().substr(0, file.string().size() - header.size() - 1));
-    }
-    const auto distance = [&](const std::string& folder) { return steps_between(source, folder); };
-    return folders.empty() ? "" : *std::ranges::min_element(folders, {}, distance);
-}
-
-Attempt with_headers(Program program, const std::vector<fs::path>& files, Workbench& bench) {
-    for (;;) {
-        LintAnswer answer = survey(program, bench);
-        const std::size_t known = program.options.include.size();
-        for (const std::string& header : answer.missing_headers) {
-            if (const std::string folder = folder_with(header, program.sources.back(), files); !folder.empty())
-                add_once(program.options.include, folder);
-        }
-        if (program.options.include.size() == known)
-            return {std::move(program), std::move(answer)};
-    }
-}
-
-/// The files without kernels in the folders above `source` and in its own, outermost first.
-Strings likely_preludes(const fs::path& source, Strings candidates) {
-    std::erase_if(candidates, [&](const fs::path& candidate) {
-        return candidate == source || !source.string().starts_with(candidate.parent_path().string() + "/");
-    });
-    std::ranges::stable_sort(candidates, {}, [](const fs::path& file) { return file.parent_path().string().size(); });
-    candidates.resize(std::min(candidates.size(), most_preludes));
-    return candidates;
-}
-
-/// Takes the shortest run of likely preludes with which the program parses, and drops those that it can do without.
-Attempt with_preludes(Attempt alone, const Strings& candidates, const std::vector<fs::path>& files, Workbench& bench) {
-    if (alone.answer.parses)
-        return alone;
-    Attempt best = alone;
-    for (const std::string& prelude : likely_preludes(alone.program.sources.back(), candidates)) {
-        if (best.answer.parses)
-            break;
-        best.program.preludes.push_back(prelude);
-        best = with_headers(best.program, files, bench);
-    }
-    if (!best.answer.parses)
-        return alone;
-    for (const std::string& prelude : Strings(best.program.preludes)) {
-        Program without = best.program;
-        std::erase(without.preludes, prelude);
-        if (LintAnswer answer = survey(without, bench); answer.parses)
-            best = {std::move(without), std::move(answer)};
-    }
-    return best;
-}
 
 std::vector<Target> targets_for(const Program& program, std::vector<Target> targets) {
     std::erase_if(targets, [&](const Target& target) { return !skip_reason(program, target).empty(); });
     return targets;
 }
 
-Needs needs_of(Attempt attempt, const std::vector<Target>& defaults, Workbench& bench) {
-    Program& program = attempt.program;
-    Needs needs{.preludes = program.preludes, .include = program.options.include};
+Needs needs_of(Program program, bool has_host, const std::vector<Target>& defaults, Workbench& bench) {
+    // A value is not worth stating if it did not help, or if there is no host whose habits it could follow.
+    guess::Guess kept;
+    guess::Guess untaken;
+    const bool is_thin = program.lack || (!has_host && program.holes.empty());
+    for (const Assumption& each : program.assumptions)
+        (is_thin && each.kind == Assumed::macro && each.footing == Footing::guess ? untaken : kept).push_back(each);
+    if (!untaken.empty())
+        program = guess::with_guess({.variant = program.variant, .sources = program.sources}, kept);
+    const LintAnswer widest = guess::lint_answer(program, guess::widest_target(), bench);
+    Needs needs{.variant = program.variant, .assumptions = kept, .untaken = untaken};
     for (const Target& target : defaults) {
         if (!skip_reason(program, target).empty())
             continue;
-        const LintAnswer answer = bench.analyze("lint", compile_for(program, target));
+        const LintAnswer answer = guess::lint_answer(program, target, bench);
         for (const std::string& requirement : answer.offered_requirements)
             add_once(program.requirements, requirement);
     }
@@ -100,50 +45,52 @@ Needs needs_of(Attempt attempt, const std::vector<Target>& defaults, Workbench& 
                 needs.targets.push_back(name);
         }
     }
-    needs.missing_macros = attempt.answer.missing_macros;
-    needs.missing_headers = attempt.answer.missing_headers;
+    needs.missing_macros = widest.missing_macros;
+    needs.missing_headers = widest.missing_headers;
     return needs;
 }
 
 } // namespace
 
-Draft draft_project(const fs::path& folder, Request& request) {
-    const std::vector<fs::path> files = scan_folder(folder).files;
-    const std::set<fs::path> included = included_kernel_files(files);
-    std::vector<Attempt> attempts;
-    for (const fs::path& file : files) {
-        if (is_kernel_file(file))
-            attempts.push_back({{.sources = {file}}, {}});
-    }
+bool Needs::operator==(const Needs& other) const {
+    const auto parts = [](const Needs& each) {
+        return std::tie(each.variant, each.requirements, each.targets, each.missing_macros, each.missing_headers);
+    };
+    const auto is_same = [](const Assumption& one, const Assumption& another) {
+        return std::tie(one.kind, one.name, one.value, one.footing) ==
+               std::tie(another.kind, another.name, another.value, another.footing);
+    };
+    return parts(*this) == parts(other) && std::ranges::equal(assumptions, other.assumptions, is_same);
+}
 
-    request.in_parallel(attempts.size(), [&](std::size_t index, Workbench& bench) {
-        attempts[index] = with_headers(attempts[index].program, files, bench);
-    });
+Draft draft_project(const fs::path& folder, Request& request) {
+    Subjects subjects = find_loose_subjects(folder);
+    guess::discover_programs(subjects, request);
+    remove_fragments(subjects, request);
 
     Draft draft{.folder = folder};
-    Strings candidates;
-    std::erase_if(attempts, [&](const Attempt& attempt) {
-        const std::string& file = attempt.program.sources.back();
-        const bool is_left_out = included.contains(file) && is_incomplete(attempt.answer);
-        if (is_left_out)
-            draft.left_out.push_back(file);
-        else if (attempt.answer.kernels.empty() && (attempt.answer.parses || !mentions_kernel(file)))
-            candidates.push_back(file);
-        return is_left_out;
+    std::erase_if(subjects.all, [&](const Subject& subject) {
+        const Program& program = subject.program;
+        const bool needs_run = program.lack && (!program.string.empty() || !program.holes.empty());
+        if (needs_run)
+            add_once(draft.for_recording, embedded::pieces_of(program).back());
+        return needs_run;
     });
-
-    std::mutex mutex;
+    const bool has_host = std::ranges::any_of(subjects.nearby_files, [](const fs::path& file) {
+        return embedded::is_host_only(file) || file.extension() == ".c" || embedded::is_build_file(file) ||
+               embedded::holds_kernels(file);
+    });
+    std::vector<Needs> needs(subjects.all.size());
     const std::vector<Target> defaults = default_targets();
-    request.in_parallel(attempts.size(), [&](std::size_t index, Workbench& bench) {
-        Needs needs = needs_of(with_preludes(attempts[index], candidates, files, bench), defaults, bench);
-        const std::lock_guard lock(mutex);
-        draft.programs[attempts[index].program.sources.back()] = std::move(needs);
+    request.in_parallel(needs.size(), [&](std::size_t index, Workbench& bench) {
+        needs[index] = needs_of(subjects.all[index].program, has_host, defaults, bench);
     });
-    for (const auto& [file, needs] : draft.programs) {
-        for (const std::string& prelude : needs.preludes)
-            add_once(draft.left_out, prelude);
+    for (std::size_t index = 0; index < needs.size(); ++index)
+        draft.programs.emplace(embedded::pieces_of(subjects.all[index].program).back(), std::move(needs[index]));
+    for (const fs::path& file : subjects.nearby_files) {
+        if (is_kernel_file(file) && !draft.programs.contains(file))
+            draft.left_out.push_back(file);
     }
-    std::erase_if(draft.programs, [&](const auto& entry) { return contains(draft.left_out, entry.first); });
     return draft;
 }
 

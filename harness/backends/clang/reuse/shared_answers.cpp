@@ -100,16 +100,11 @@ const Difference& difference_of(const Compilation& first, const Compilation& sec
 }
 
 bool is_same_program(const Compilation& left, const Compilation& right) {
-    const auto is_same = [](const Segment& one, const Segment& other) {
-        return std::tie(one.file, one.first_line, one.had_byte_order_mark) ==
-               std::tie(other.file, other.first_line, other.had_byte_order_mark);
-    };
     const auto parts = [](const Compilation& each) {
         return std::tie(each.source.text, each.options.include, each.options.macros, each.options.flags,
                         each.requirements);
     };
-    return parts(left) == parts(right) && left.source.segments.size() == right.source.segments.size() &&
-           std::equal(left.source.segments.begin(), left.source.segments.end(), right.source.segments.begin(), is_same);
+    return parts(left) == parts(right) && left.source.segments == right.source.segments;
 }
 
 } // namespace

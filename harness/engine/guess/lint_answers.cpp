@@ -1,0 +1,100 @@
+#include "engine/guess/lint_answers.hpp"
+
+#include "engine/compile.hpp"
+#include "engine/guess/reading/walk.hpp"
+#include "formats/embedded/edits.hpp"
+#include "formats/embedded/pieces.hpp"
+#include "formats/target/targets.hpp"
+#include "model/json.hpp"
+#include <map>
+#include <optional>
+#include <mutex>
+
+namespace clport::guess {
+namespace {
+
+struct KeptAnswers {
+    std::mutex mutex;
+    std::map<std::string, LintAnswer> answers;
+};
+
+std::string answer_key(const Program& program, const Target& target) {
+    return json_text(Json::array({embedded::pieces_of(program), program.options, program.holes, program.requirements,
+                                  program.ignored_includes, program.when.size(), target}));
+}
+
+/// The `needs-configuration` finding of a template that has holes with no value.
+std::optional<Finding> open_holes(const Program& program) {
+    Strings names;
+    Place place;
+    for (const std::string& piece : embedded::pieces_of(program)) {
+        const embedded::MappedText text = embedded::piece_text(piece);
+        for (const embedded::Hole& hole : embedded::holes_in(text.text)) {
+            if (!hole.is_value() || program.holes.contains(hole.name))
+                continue;
+            if (names.empty())
+                place = {embedded::split_piece(piece).file, text.origins[hole.begin].line,
+                         text.origins[hole.begin].column};
+            add_once(names, hole.name);
+        }
+    }
+    if (names.empty())
+        return std::nullopt;
+    return Finding{.rule = "needs-configuration",
+                   .place = place,
+                   .message = "the program is a template, and needs a value for " + in_prose(names),
+                   .hint = "set `holes` in clport.toml, or lint its folder to have values guessed"};
+}
+
+void drop_unsafe_fixes(std::vector<Finding>& findings, const Source& source) {
+    for (Finding& finding : findings) {
+        if (!finding.fix.empty() && !embedded::is_safe_fix(finding, source))
+            finding.fix.clear();
+        drop_unsafe_fixes(finding.further, source);
+    }
+}
+
+} // namespace
+
+Target chosen_target(const Settings& settings) {
+    return settings.targets.empty() ? widest_target()
+                                    : load_targets(settings.targets.front(), fs::current_path()).front();
+}
+
+LintAnswer lint_answer(const Program& program, const Target& target, Workbench& bench) {
+    auto& kept = bench.request().shared<KeptAnswers>();
+    if (const std::lock_guard lock(kept.mutex); !kept.answers.empty() && program.when.empty()) {
+        if (const auto found = kept.answers.find(answer_key(program, target)); found != kept.answers.end())
+            return found->second;
+    }
+    const Compilation compilation = compile_for(program, target);
+    if (std::ranges::any_of(compilation.source.segments, [](const Segment& each) { return !each.anchors.empty(); })) {
+        if (std::optional<Finding> lack = open_holes(program))
+            return {.findings = {std::move(*lack)}};
+    }
+    LintAnswer answer = bench.analyze("lint", compilation);
+    drop_unsafe_fixes(answer.findings, compilation.source);
+    return answer;
+}
+
+LintAnswer lint_ahead(const Program& program, const Target& target, Workbench& bench) {
+    LintAnswer answer = lint_answer(program, target, bench);
+    auto& kept = bench.request().shared<KeptAnswers>();
+    const std::lock_guard lock(kept.mutex);
+    kept.answers.try_emplace(answer_key(program, target), answer);
+    return answer;
+}
+
+void lint_default_targets_ahead(const Program& program, Workbench& bench) {
+    static const std::vector<Target> defaults = default_targets();
+    const Settings& settings = bench.settings();
+    if (!contains(settings.stages, Stage::lint) || !settings.targets.empty() || !settings.only.empty() ||
+        settings.shard)
+        return;
+    for (const Target& target : defaults) {
+        if (skip_reason(program, target).empty())
+            lint_ahead(program, target, bench);
+    }
+}
+
+} // namespace clport::guess

@@ -1,0 +1,145 @@
+#include "formats/embedded/host/host_file.hpp"
+
+#include "formats/embedded/holes.hpp"
+#include "formats/embedded/host/host_reader.hpp"
+#include "formats/embedded/kernel_heads.hpp"
+#include "formats/embedded/templates.hpp"
+#include "formats/source/source_text.hpp"
+
+#include <deque>
+
+namespace clport::embedded {
+namespace {
+
+bool holds_code(const HostString& string) {
+    const std::string& text = string.text.text;
+    return !string.kernels.empty() || (text.find_first_of(";#") != std::string::npos && looks_like_code(text));
+}
+
+void find_kernels(HostString& string) {
+    string.text = with_closed_branches(string.text);
+    if (!string.is_part || holds_code(string)) {
+        const std::string& text = string.text.text;
+        if (contains(text, "kernel") || contains(text, "#define") || contains(text, ";"))
+            string.text = with_template_holes(string.text);
+    }
+    const std::string& text = string.text.text;
+    for (const KernelHead& head : kernel_heads(text)) {
+        string.kernels.push_back({shown_text(head.name), string.text.origin_of(head.name),
+                                  static_cast<std::size_t>(head.name.data() - text.data()), head.has_body});
+    }
+}
+
+/// A name lasts while lines come and go: the variable's where only one string has it, and else the first kernel's.
+void give_names(std::vector<HostString>& strings) {
+    std::vector<HostString*> named;
+    std::map<std::string, int> variable_uses;
+    for (const bool is_program : {true, false}) {
+        for (HostString& string : strings) {
+            if (string.is_program() == is_program && holds_code(string))
+                named.push_back(&string);
+            variable_uses[string.variable] += is_program && string.is_program() ? 1 : 0;
+        }
+    }
+    std::map<std::string, int> uses;
+    for (HostString* string : named) {
+        std::string name = string->variable;
+        if (!string->kernels.empty() && (name.empty() || variable_uses[name] > 1))
+            name = string->kernels.front().name;
+        std::erase_if(name, [](char c) { return !is_identifier_character(c); });
+        if (name.empty())
+            name = "string";
+        const int use = ++uses[name];
+        string->name = use == 1 ? name : name + "~" + std::to_string(use);
+    }
+}
+
+} // namespace
+
+const HostString* HostFile::find(std::string_view name) const {
+    if (const auto named = std::ranges::find(strings, name, &HostString::name); named != strings.end() && !name.empty())
+        return &*named;
+    const auto defines_it = [&](const HostString& string) {
+        return string.is_program() && std::ranges::count(string.kernels, name, &EmbeddedKernel::name) > 0;
+    };
+    const auto found = std::ranges::find_if(strings, defines_it);
+    return found == strings.end() ? nullptr : &*found;
+}
+
+Strings HostFile::program_names() const {
+    Strings names;
+    for (const HostString& string : strings) {
+        if (string.is_program())
+            names.push_back(string.name);
+    }
+    return names;
+}
+
+HostFile parse_host_file(std::string_view text, const Language& language) {
+    HostFile file = HostReader(text, language).read();
+    std::vector<const HostString*> programs;
+    for (HostString& string : file.strings) {
+        find_kernels(string);
+        const auto is_same = [&](const HostString* earlier) { return earlier->text == string.text; };
+        string.is_part = string.is_part || (string.is_program() && std::ranges::any_of(programs, is_same));
+        if (string.is_program())
+            programs.push_back(&string);
+    }
+    // A join that loses a kernel was misread, and must not hide it.
+    for (HostString& string : file.strings) {
+        const auto is_in_program = [&](const EmbeddedKernel& kernel) {
+            return std::ranges::any_of(programs, [&](const HostString* program) {
+                return std::ranges::count(program->kernels, kernel.origin, &EmbeddedKernel::origin) > 0;
+            });
+        };
+        if (string.is_part && std::ranges::any_of(string.kernels, &EmbeddedKernel::has_body) &&
+            std::ranges::none_of(string.kernels, is_in_program) && !contains(string.kernels.front().name, "{") &&
+            is_balanced(string.text.text)) {
+            string.is_part = false;
+            programs.push_back(&string);
+        }
+    }
+    give_names(file.strings);
+    return file;
+}
+
+std::shared_ptr<const HostFile> read_host_file(const fs::path& file) {
+    struct Known {
+        const Language* language;
+        std::string text;
+        std::shared_ptr<const HostFile> parsed;
+    };
+    constexpr std::size_t most_kept = 8;
+    thread_local std::deque<Known> recent;
+    const Language* language = host_language(file);
+    if (language == nullptr)
+        return std::make_shared<const HostFile>();
+    std::string text = text_or_nothing(file);
+    for (const Known& known : recent) {
+        if (known.language == language && known.text == text)
+            return known.parsed;
+    }
+    auto parsed = std::make_shared<const HostFile>(parse_host_file(text, *language));
+    recent.push_front({language, std::move(text), parsed});
+    recent.resize(std::min(recent.size(), most_kept));
+    return parsed;
+}
+
+bool holds_kernels(const fs::path& file) {
+    return host_language(file) != nullptr && may_hold_kernel(text_or_nothing(file)) &&
+           std::ranges::any_of(read_host_file(file)->strings,
+                               [](const HostString& each) { return !each.kernels.empty(); });
+}
+
+std::string shown_text(std::string_view text) {
+    std::string shown;
+    std::size_t at = 0;
+    for (const Hole& hole : holes_in(text)) {
+        shown += text.substr(at, hole.begin - at);
+        shown += hole.is_value() ? "{" + hole.name + "}" : "";
+        at = hole.end;
+    }
+    return shown += text.substr(at);
+}
+
+} // namespace clport::embedded
