@@ -71,7 +71,9 @@ void credit_kernels(Workbench& bench, const Program& program, const Compilation&
     Strings unplaced = kernels;
     try {
         const Outline outline = bench.analyze("outline", compilation).get<OutlineAnswer>().outline;
-        ledger.add(outline, stage, [&](const std::string& name) { return contains(kernels, name); });
+        ledger.add(
+            outline, stage, [&](const std::string& name) { return contains(kernels, name); }, {},
+            footing_of(program.assumptions) != Footing::shown);
         for (const CompiledKernel& kernel : outline.kernels)
             std::erase(unplaced, kernel.name);
     } catch (const WorkerFailure&) { // NOLINT(bugprone-empty-catch): the driver's verdict stands without Clang

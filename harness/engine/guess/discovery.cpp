@@ -4,10 +4,10 @@
 #include "engine/guess/lint_answers.hpp"
 #include "engine/guess/variants.hpp"
 #include "formats/embedded/pieces.hpp"
-#include <set>
-#include <optional>
 #include <functional>
 #include <mutex>
+#include <optional>
+#include <set>
 
 namespace clport::guess {
 namespace {

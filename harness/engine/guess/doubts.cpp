@@ -6,9 +6,9 @@
 #include "model/json.hpp"
 
 #include <fmt/format.h>
-#include <utility>
 #include <map>
 #include <memory>
+#include <utility>
 
 namespace clport::guess {
 namespace {

@@ -2,8 +2,8 @@
 
 // What the host's code says about one program.
 
-#include "engine/guess/surroundings.hpp"
 #include "engine/guess/reading/uses.hpp"
+#include "engine/guess/surroundings.hpp"
 
 namespace clport::guess {
 

@@ -7,8 +7,8 @@
 #include "formats/target/targets.hpp"
 #include "model/json.hpp"
 #include <map>
-#include <optional>
 #include <mutex>
+#include <optional>
 
 namespace clport::guess {
 namespace {

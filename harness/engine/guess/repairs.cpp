@@ -1,7 +1,7 @@
 #include "engine/guess/search.hpp"
-#include <set>
 #include <map>
 #include <optional>
+#include <set>
 
 namespace clport::guess {
 namespace {

@@ -10,7 +10,6 @@
 namespace clport::guess {
 namespace {
 
-
 Strings undeclared_names(const std::vector<ProbeError>& errors) {
     Strings names;
     for (const ProbeError& error : errors) {

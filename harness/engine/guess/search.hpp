@@ -6,10 +6,10 @@
 #include "engine/guess/evidence.hpp"
 #include "engine/schedule/workbench.hpp"
 #include "protocol/probe.hpp"
-#include <set>
 #include <map>
-#include <optional>
 #include <memory>
+#include <optional>
+#include <set>
 
 namespace clport::guess {
 

@@ -6,9 +6,9 @@
 #include "formats/embedded/host/host_hints.hpp"
 #include "model/program.hpp"
 
-#include <mutex>
 #include <map>
 #include <memory>
+#include <mutex>
 
 namespace clport::guess {
 

@@ -8,11 +8,11 @@
 #include "formats/embedded/pieces.hpp"
 #include "formats/target/targets.hpp"
 
-#include <utility>
-#include <set>
 #include <map>
 #include <optional>
+#include <set>
 #include <tuple>
+#include <utility>
 
 namespace clport::guess {
 namespace {

@@ -4,8 +4,8 @@
 #include "formats/embedded/pieces.hpp"
 #include "formats/source/source_assembly.hpp"
 #include "formats/source/source_text.hpp"
-#include <set>
 #include <memory>
+#include <set>
 
 namespace clport::embedded {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "engine/guess/reading/uses.hpp"
 #include "engine/guess/reading/walk.hpp"
-#include <optional>
 #include <functional>
+#include <optional>
 
 namespace clport::guess {
 

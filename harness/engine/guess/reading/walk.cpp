@@ -5,10 +5,10 @@
 #include "formats/target/targets.hpp"
 #include "platform/unsaved_files.hpp"
 #include "support/c_text.hpp"
+#include <memory>
+#include <optional>
 #include <set>
 #include <span>
-#include <optional>
-#include <memory>
 
 namespace clport::guess {
 namespace {

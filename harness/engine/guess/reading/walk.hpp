@@ -5,12 +5,12 @@
 #include "engine/guess/reading/condition.hpp"
 #include "engine/guess/surroundings.hpp"
 
-#include <unordered_map>
-#include <set>
 #include <map>
-#include <span>
-#include <optional>
 #include <memory>
+#include <optional>
+#include <set>
+#include <span>
+#include <unordered_map>
 
 namespace clport::guess {
 

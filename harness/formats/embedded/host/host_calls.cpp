@@ -1,9 +1,9 @@
 #include "formats/embedded/host/host_reader.hpp"
 
-#include <utility>
 #include <map>
-#include <span>
 #include <optional>
+#include <span>
+#include <utility>
 
 namespace clport::embedded {
 namespace {

@@ -3,8 +3,8 @@
 #include "formats/embedded/literals.hpp"
 #include "support/c_text.hpp"
 
-#include <utility>
 #include <span>
+#include <utility>
 
 namespace clport::embedded {
 namespace {

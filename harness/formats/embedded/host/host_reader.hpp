@@ -6,8 +6,8 @@
 #include "formats/embedded/host/host_file.hpp"
 #include "formats/embedded/templates.hpp"
 #include "formats/embedded/tokens.hpp"
-#include <set>
 #include <map>
+#include <set>
 #include <span>
 
 namespace clport::embedded {
