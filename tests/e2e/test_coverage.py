@@ -32,6 +32,7 @@ def test_each_stage_is_credited_with_the_kernels_that_it_got_through(clport, poc
 
 def test_a_kernel_in_an_untaken_branch_is_named_with_the_line_that_brings_it_in(clport, tmp_path):
     clport.write("k.cl", KERNEL.format("a") + "#ifdef USE_LOCAL\n" + KERNEL.format("b") + "#endif\n")
+    clport.write("clport.toml", "")
     summary = tmp_path / "summary.md"
     env = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(summary)}
     outcome = clport("lint", "--html", "page.html", env=env)
@@ -190,6 +191,7 @@ def test_an_include_that_no_compiler_reads_makes_no_fragment(clport, mention):
 
 
 def test_a_fragment_that_no_program_reaches_is_named(clport):
+    clport.write("clport.toml", "")
     clport.write("a.cl", "kernel void a(global real* y) { y[0] = 1; }\n")
     clport.write("b.cl", 'typedef float real;\n#ifdef MORE\n#include "a.cl"\n#endif\n' + KERNEL.format("b"))
     outcome = clport("lint")
@@ -198,6 +200,7 @@ def test_a_fragment_that_no_program_reaches_is_named(clport):
 
 
 def test_merged_shards_leave_out_only_what_all_did(clport):
+    clport.write("clport.toml", "")
     branch = "#ifdef {}\n{}#endif\n"
     clport.write("common.h", "".join(branch.format(name.upper(), KERNEL.format(name)) for name in "abc"))
     clport.write("a.cl", '#define A\n#include "common.h"\n')

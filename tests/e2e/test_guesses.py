@@ -190,3 +190,9 @@ def test_init_writes_each_assumption_with_its_origin(clport):
     after = clport("lint", "--fail-on-skip")
     assert (after.status, assumed(after)) == (0, {})
     assert sorted(check["id"] for check in after.checks()) == sorted(check["id"] for check in before.checks())
+
+
+def test_a_flag_of_the_hosts_that_changes_what_is_valid_is_taken(clport):
+    clport.write("k.cl", "kernel void k(global float* x) { x[0] *= 0.5; }\n")
+    clport.write("main.c", 'void f(void) { build("k.cl", "-cl-single-precision-constant"); }\n')
+    assert (clport("lint", ".").status, clport("lint", "k.cl").status) == (0, 1)

@@ -51,3 +51,8 @@ def test_a_fault_beside_missing_configuration_is_shown_and_not_fixed(clport):
     assert path.read_text() == text
     clport.write("clport.toml", '[[suppress]]\nrules = ["needs-configuration"]\n')
     assert [check["status"] for check in clport("lint").checks()] == ["fail", "skip", "fail", "skip"]
+
+
+def test_a_kernel_without_its_closing_brace_is_a_syntax_error(clport):
+    clport.write("k.cl", "kernel void k(global int* x) { x[0] = 1;\n")
+    assert clport("lint", "k.cl").rules() == {"syntax-error"}

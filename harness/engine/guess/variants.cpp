@@ -236,9 +236,6 @@ private:
                 return;
             const Outcome outcome = search_.settle(guess);
             const bool is_sound = outcome.errors.size() <= base_.errors.size() || !lack_of(outcome, search_);
-            if (getenv("DBG"))
-                fprintf(stderr, "DBG %zu %s %s\n", gained.size(), variant_name(guess, base_.guess, guess).c_str(),
-                        outcome.errors.empty() ? "" : outcome.errors[0].message.c_str());
             most = !is_sound && gained.size() > 1 ? gained.size() / 2 : SIZE_MAX;
             if (most != SIZE_MAX)
                 continue;

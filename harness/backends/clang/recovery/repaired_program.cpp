@@ -122,7 +122,8 @@ private:
             return;
         const std::size_t open = tokens_->index_of(function->getBody()->getBeginLoc());
         if (const std::size_t close = tokens_->closing(open);
-            (*tokens_)[open].is(tok::l_brace) && (*tokens_)[close].getLocation() == function->getBody()->getEndLoc())
+            (*tokens_)[open].is(tok::l_brace) && (*tokens_)[close].is(tok::r_brace) &&
+            (*tokens_)[close].getLocation() == function->getBody()->getEndLoc())
             bodies_.push_back({*parse_, *function, {open + 1, close}, {}});
     }
 

@@ -127,6 +127,9 @@ void TokenEdits::play(const Tokens& tokens, Preprocessor& preprocessor) const {
             edited.push_back(tokens[at]);
         add(added_);
     }
+    // The parser looks past the end of a source that stops short, and the lexer behind these tokens is gone.
+    constexpr std::size_t spare_ends = 16;
+    edited.insert(edited.end(), spare_ends, tokens[tokens.size() - 1]);
     auto owned = std::make_unique<Token[]>(edited.size());
     llvm::copy(edited, owned.get());
     preprocessor.EnterTokenStream(std::move(owned), edited.size(), /*DisableMacroExpansion=*/true,

@@ -114,7 +114,12 @@ Role Uses::role_at(const Use& use, const std::string& key, int depth) const {
     const Token before = word(-1);
     const Token after = word(1);
     const bool is_hole = key[0] == embedded::hole_end;
-    for (const embedded::Hole& hole : is_hole ? embedded::holes_in(self.text) : std::vector<embedded::Hole>()) {
+    // Holes in a row with no text between them are whole lines that the host may add.
+    const std::vector<embedded::Hole> own = embedded::holes_in(self.text);
+    if (own.size() > 1 && own.front().begin == 0 && own.back().end == self.text.size() && own[0].end == own[1].begin &&
+        use.clause->function == 0 && use.word == use.clause->begin)
+        return Role::nothing;
+    for (const embedded::Hole& hole : is_hole ? own : std::vector<embedded::Hole>()) {
         if (hole_key(hole.name) == key && hole.end - hole.begin < self.text.size())
             return role_of_part(self.text.substr(0, hole.begin), self.text.substr(hole.end));
     }
