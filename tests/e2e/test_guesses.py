@@ -41,7 +41,8 @@ def test_macros_come_from_preambles_and_build_files(clport):
     clport.write("Makefile", "KERNEL_FLAGS = -DWIDTH=32\n")
     outcome = clport("lint", ".", "--fail-on-skip")
     assert outcome.status == 0
-    assert assumed(outcome) == {"real": ("float", "shown"), "twice(v)": ("((v) + (v))", "shown"), "WIDTH": ("32", "shown")}
+    values = {"real": "float", "twice(v)": "((v) + (v))", "WIDTH": "32"}
+    assert assumed(outcome) == {name: (value, "shown") for name, value in values.items()}
 
 
 def test_a_guess_never_accuses(clport):
@@ -72,7 +73,7 @@ def test_a_guessed_program_goes_to_no_driver_and_fails_fail_on_skip(clport, pocl
     clport.write("k.cl", "typedef struct { int a[N]; } S;\nkernel void k(global S* x) { x->a[0] = N; }\n")
     clport.write("main.c", RUN_TIME_SIZE)
     outcome = clport("check", ".", "--device", pocl)
-    assert {(check["stage"] == "lint", check["status"]) for check in outcome.checks()} == {(True, "pass"), (False, "skip")}
+    assert all(check["status"] == ("pass" if check["stage"] == "lint" else "skip") for check in outcome.checks())
     assert "only a guess that N is 8" in outcome.check(stage="build")["reason"]
     assert (clport("lint", ".").status, clport("lint", ".", "--fail-on-skip").status) == (0, 1)
 
