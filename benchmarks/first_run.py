@@ -21,7 +21,7 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="+")
     args = parser.parse_args()
     found = (file for folder in args.folders for file in sorted(folder.rglob("*")) if file.suffix in (".h", ".py"))
-    sources = [file for file in found if file.is_file() and b"kernel void" not in file.read_bytes()]
+    sources = [file for file in found if file.is_file() and "pyopencl" not in file.parts]
     with tempfile.TemporaryDirectory() as scratch:
         tree = Path(scratch)
         for number, source in zip(range(FILES), itertools.cycle(sources), strict=False):

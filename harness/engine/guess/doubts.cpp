@@ -18,6 +18,18 @@ constexpr std::string_view limits = "local-memory-size constant-memory-size para
 /// These follow values through a whole kernel, further than names show.
 constexpr std::string_view flow_rules = "data-race out-of-bounds uninitialised";
 
+/// No number changes these.
+constexpr std::string_view feature_rules =
+    "unguarded-feature missing-pragma double-literal double-macro double-promotion "
+    "bare-inline address-space recursion inline-assembly vendor-builtin";
+
+bool differs_only_in_numbers(const Program& rival, const Program& program) {
+    return std::ranges::equal(
+        rival.assumptions, program.assumptions, [](const Assumption& one, const Assumption& other) {
+            return one.name == other.name && (one.value == other.value || one.value.find_first_of("{0123456789") == 0);
+        });
+}
+
 bool is_value_guess(const Assumption& each) {
     return each.footing == Footing::guess && (each.kind == Assumed::macro || each.kind == Assumed::hole);
 }
@@ -188,6 +200,8 @@ void weigh_findings(LintAnswer& answer, const Program& program, const Target& ta
     }
     std::map<const Program*, LintAnswer> rivals;
     const auto holds_under = [&](const Program& rival, const Finding& finding) {
+        if (is_among(finding.rule, feature_rules) && differs_only_in_numbers(rival, program))
+            return true;
         if (!rivals.contains(&rival))
             rivals[&rival] = bench.analyze("lint", compile_for(rival, target));
         const LintAnswer& other = rivals[&rival];

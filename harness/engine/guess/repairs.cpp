@@ -101,7 +101,8 @@ Outcome Search::settle(Guess guess) {
             std::vector<ProbeError> errors = errors_under(start);
             const bool lacks_header = std::ranges::count(errors, ErrorKind::missing_header, &ProbeError::kind) > 0;
             if (errors.empty() || lacks_header || round == most_rounds ||
-                !(drop_clashing_prelude(start, errors) || supply_names(start, errors)))
+                !(drop_clashing_prelude(start, errors) || supply_names(start, errors) ||
+                  (round == 0 && has_seen_error_)))
                 return Outcome{std::move(start), std::move(errors)};
         }
     };

@@ -52,6 +52,7 @@ std::vector<ProbeError> Search::errors_under(const Guess& guess) {
     if (!probed_.contains(key))
         probed_[key] =
             bench_.analyze("probe", compile_for(with_guess(stated_, guess), target_)).get<ProbeAnswer>().errors;
+    has_seen_error_ |= std::ranges::count(probed_[key], ErrorKind::error_directive, &ProbeError::kind) > 0;
     return probed_[key];
 }
 
@@ -92,7 +93,8 @@ void Search::complete(Guess& guess) {
         if (!add_folders(guess, reading.walk.missing_headers) && guess.size() == known)
             break;
     }
-    if (Reading& reading = read(guess); !reading.walk.errors.empty() && reading.walk.missing_headers.empty()) {
+    if (Reading& reading = read(guess); !reading.walk.errors.empty() && reading.walk.missing_headers.empty() &&
+                                        (!reading.walk.has_computed_include || has_seen_error_)) {
         const MacroValues values = switches(reading, guess).avoid_errors(macro_values(guess));
         guess = with_values(guess, values, reading.uses, Footing::guess, "needed to pass an #error, and tested");
     }

@@ -83,6 +83,8 @@ private:
     Target target_ = widest_target();
     std::unique_ptr<Reading> reading_;
     std::string reading_key_;
+    /// Clang has met an #error. Until then, one after a header that was not followed may be none.
+    bool has_seen_error_ = false;
     std::optional<Strings> missing_macros_;
     std::optional<Strings> first_names_;
     std::set<std::string> refused_preludes_;

@@ -1,5 +1,6 @@
 #include "engine/guess/variants.hpp"
 
+#include "engine/compile.hpp"
 #include "engine/guess/doubts.hpp"
 #include "engine/guess/lint_answers.hpp"
 #include "engine/guess/search.hpp"
@@ -67,11 +68,17 @@ private:
         if (std::ranges::count(first, Assumed::hole, &Assumption::kind) > 0)
             return search_.settle(first);
         const Program program = with_guess(search_.stated(), first);
-        const LintAnswer survey = lint_ahead(program, chosen_target(bench_.settings()), bench_);
         const auto may_be_cured = [&](const Finding& each) {
             return is_among(each.rule, "needs-configuration undeclared-name syntax-error missing-pragma") ||
                    (each.rule == "compile-error" && (!first.empty() || contains(each.message, "preprocessor")));
         };
+        // The analyzer shares most among the targets in their own order, which starts with the plainest.
+        static const Target plainest = default_targets().front();
+        if (bench_.settings().targets.empty() && skip_reason(program, plainest).empty() &&
+            contains(bench_.settings().stages, Stage::lint) &&
+            std::ranges::none_of(lint_ahead(program, plainest, bench_).findings, may_be_cured))
+            lint_default_targets_ahead(program, bench_);
+        const LintAnswer survey = lint_ahead(program, chosen_target(bench_.settings()), bench_);
         if (survey.parses ||
             (std::ranges::none_of(survey.findings, may_be_cured) && footing_of(first) != Footing::guess)) {
             lint_default_targets_ahead(program, bench_);
@@ -274,7 +281,13 @@ private:
 
 std::vector<Program> likely_programs(const Program& stated, bool has_cases, const Surroundings& around,
                                      Workbench& bench) {
-    return Explorer(stated, around, bench).explore(has_cases);
+    std::vector<Program> programs = Explorer(stated, around, bench).explore(has_cases);
+    // Only lint has a use for guessed values. Without it, the other stages say what the file lacks.
+    const Program& base = programs.front();
+    if (!contains(bench.settings().stages, Stage::lint) && base.string.empty() && base.holes.empty() &&
+        (base.lack || footing_of(base.assumptions) == Footing::guess))
+        return {stated};
+    return programs;
 }
 
 } // namespace clport::guess

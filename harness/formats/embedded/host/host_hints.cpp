@@ -239,11 +239,20 @@ bool quotes_directive(std::string_view text, std::string_view directive) {
     return false;
 }
 
+/// As "2-D" is not.
+bool has_option(std::string_view text) {
+    for (std::size_t at = text.find("-D", 1); at != std::string_view::npos; at = text.find("-D", at + 1)) {
+        if (contains("\"' \t\n(", text.substr(at - 1, 1)))
+            return true;
+    }
+    return false;
+}
+
 bool may_give_hints(std::string_view text) {
-    static const Strings signs{".cl\"", ".cl'",       ".ocl\"",   ".opencl\"",     "-D",
-                               "-cl-",  "OPENCL EXT", "__global", "get_global_id", "pyopencl"};
+    static const Strings signs{".cl\"",      ".cl'",     ".ocl\"",        ".opencl\"", "-cl-",
+                               "OPENCL EXT", "__global", "get_global_id", "pyopencl"};
     const auto is_there = [&](const std::string& sign) { return contains(text, sign); };
-    return std::ranges::any_of(signs, is_there) || quotes_directive(text, "#define") ||
+    return std::ranges::any_of(signs, is_there) || has_option(text) || quotes_directive(text, "#define") ||
            quotes_directive(text, "#include") || (contains(text, "R\"") && contains(text, "#define")) ||
 #include <span>
            may_hold_kernel(text);
