@@ -20,6 +20,11 @@ RELEASE = """
         if (atomic_fetch_add_explicit(flag, 1, memory_order_{order}, memory_scope_device) == 1)
             y[0] = z[0] + z[1]; // here
     }}"""
+FLAGS = """
+    global atomic_int* flags = (global atomic_int*)t;
+    if (i == 0) {{ y[0] = 1; atomic_store(flags, 1); }}
+    if ({}) atomic_store(flags + 1, 1);
+    if (i == 8 && atomic_load(flags + 1)) z[0] = y[0]; // here"""
 SWAP = "local int s[8]; s[l] = i;\n{}\ny[i] = s[l ^ x[1]]; // here"
 COPY = "local int s[8]; event_t e = async_work_group_copy(s, x + 8 * g, 8, 0);\n{}\ny[i] = s[7 - l]; // here"
 SUB_GROUP_SWAP = """
@@ -56,6 +61,8 @@ def test_races(clport):
         "released": Kernel(RELEASE.format(order="acq_rel")),
         "relaxed": Kernel(RELEASE.format(order="relaxed"), RACE),
         "not_acquired": Kernel(RELEASE.format(order="release"), RACE),
+        "other_flag": Kernel(FLAGS.format("i == 1"), RACE),
+        "relayed": Kernel(FLAGS.format("i == 1 && atomic_load(flags)")),
         "narrow_scope": Kernel(
             "atomic_fetch_add_explicit((global atomic_int*)y, 1, "
             "memory_order_relaxed, memory_scope_work_group); // here",
@@ -199,6 +206,7 @@ def test_undefined_results(clport):
         "wide_factor": Kernel("y[i] = mad24(x[i] << 20, 2, 1); // here", rule, "24 bits"),
         "negative_factor": Kernel("y[i] = mul24(-x[i], 2);", case=gives("y", "-2 * x")),
         "crossed_bounds": Kernel("z[i] = clamp(1.0f, f[i], 3.0f); // here", rule, "minimum above"),
+        "extrapolated": Kernel("z[i] = mix(1.0f, 2.0f, f[i]); // here", rule, "weight", "warning"),
         "absent_lane": Kernel("y[i] = sub_group_shuffle_down(i, 1); // here", rule, "takes no part"),
         "long_shift": Kernel("y[i] = 1 << (x[i] + 32);", case=gives("y", "1 << x")),
         "sum": Kernel("y[i] = INT_MAX + x[i]; // here", says=r"2147483647 \+ 1 overflows int", **overflow),

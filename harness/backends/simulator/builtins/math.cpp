@@ -116,6 +116,7 @@ std::string_view without_precision(std::string_view name) {
 Bits compute_mix_weight(const Operation& operation, Evaluation& use) {
     if (const double weight = operand_value(operation, use, 2); weight < 0 || weight > 1)
         use.fault = "has a weight outside 0 to 1";
+    use.is_mild = true;
     return use.operands[2];
 }
 

@@ -34,6 +34,8 @@ struct Evaluation {
     Wide exact = 0;
     /// Set where the result is undefined, to the reason.
     const char* fault = nullptr;
+    /// The result is undefined only on paper: devices carry on with the same formula.
+    bool is_mild = false;
 };
 
 struct Operation {

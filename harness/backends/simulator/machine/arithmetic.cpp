@@ -89,18 +89,21 @@ Slot Machine::operate(WorkItem& item, const Instruction& instruction) {
                 Doubts::spread(std::max(a.doubt, b.doubt), c.doubt)};
     if (use.fault != nullptr && Doubts::is_mild(result.doubt)) {
         const char* rule = operation.name.starts_with("convert_") ? "float-to-int-range" : "undefined-result";
-        result.doubt = undefined_result(item, rule, [&] { return call_text(operation, use) + " " + use.fault; });
+        result.doubt = undefined_result(
+            item, rule, [&] { return call_text(operation, use) + " " + use.fault; },
+            use.is_mild ? Severity::warning : Severity::error);
     }
     return result;
 }
 
 Doubt Machine::overflow(const WorkItem& item, const Instruction& instruction) {
-    return undefined_result(item, "signed-overflow", [&] {
+    const auto describe = [&] {
         const Type type = signed_type(instruction.width());
         const char symbol = instruction.op == Op::add_signed ? '+' : instruction.op == Op::subtract_signed ? '-' : '*';
         return fmt::format("{} {} {} overflows {}", value_text(item[instruction.a].bits, type), symbol,
                            value_text(item[instruction.b].bits, type), type_name(type));
-    });
+    };
+    return undefined_result(item, "signed-overflow", describe, Severity::warning);
 }
 
 } // namespace clport::simulator

@@ -248,7 +248,8 @@ void Machine::interpret(WorkItem& item) {
             if (a.bits == 0) {
                 next = code + in.c;
                 blocks_run[in.position] = 1;
-                if ((left -= in.extra) < 0)
+                left -= in.extra;
+                if (left < 0)
                     return end_turn(next);
                 continue;
             }
@@ -256,7 +257,8 @@ void Machine::interpret(WorkItem& item) {
         case Op::jump:
             next = code + in.b;
             blocks_run[in.position] = 1;
-            if ((left -= in.extra) < 0)
+            left -= in.extra;
+            if (left < 0)
                 return end_turn(next);
             continue;
         case Op::leave:

@@ -92,7 +92,8 @@ public:
     const void* location_of(const WorkItem& item, const Slot& pointer) const;
 
     /// The doubt of a result that is undefined. `what` says why, and is the start of a sentence.
-    Doubt undefined_result(const WorkItem& item, const char* rule, const std::function<std::string()>& what);
+    Doubt undefined_result(const WorkItem& item, const char* rule, const std::function<std::string()>& what,
+                           Severity severity = Severity::error);
     /// Reports a value that is not defined, and so must not do what `use` says, such as "decides a branch". False if
     /// the value is of no use.
     bool require_defined(WorkItem& item, Doubt doubt, std::string_view use);

@@ -39,7 +39,7 @@ void Races::begin_launch() {
     floors_.fill(next_);
     groups_.clear();
     releases_.clear();
-    release_times_.clear();
+    news_.clear();
 }
 
 void Races::begin_group(std::uint64_t id, std::uint32_t size, std::uint32_t sub_group_size) {
@@ -70,8 +70,6 @@ Races::Actor Races::actor_of(Stamp stamp) const {
     return {group.id, static_cast<std::uint32_t>((stamp - group.first) % group.block)};
 }
 
-/// Acquiring a release counts for all that came before it, whatever their variables. That may hide a race, and never
-/// makes one up.
 bool Races::is_released(Stamp stamp, const Group& group, Space space, const Clock& clock) const {
     const bool is_own_group = &group == &groups_.back();
     const std::uint64_t acquired = is_own_group ? clock.acquired : clock.acquired_widely;
@@ -79,7 +77,8 @@ bool Races::is_released(Stamp stamp, const Group& group, Space space, const Cloc
     const std::size_t end = is_own_group ? releases_.size() : (&group + 1)->first_release;
     for (std::size_t at = group.first_release; at < end && releases_[at].time <= acquired; ++at) {
         const Release& release = releases_[at];
-        if (release.space == space && (is_own_group || release.reach == Reach::device) &&
+        if ((clock.sources.are_many || clock.sources.only == release.location) && release.space == space &&
+            (is_own_group || release.reach == Reach::device) &&
             (stamp < release.group || (release.index == index && stamp < release.own)))
             return true;
     }
@@ -199,6 +198,7 @@ void Races::barrier(std::span<Clock* const> clocks, unsigned spaces, Reach reach
         joint.acquired = std::max(joint.acquired, clock->acquired);
         joint.acquired_widely = std::max(joint.acquired_widely, clock->acquired_widely);
         joint.seen = std::max(joint.seen, clock->seen);
+        joint.sources.add(clock->sources);
         joint.observed = clock->observed != nullptr ? clock->observed : joint.observed;
     }
     if (spaces != 0)
@@ -210,6 +210,7 @@ void Races::barrier(std::span<Clock* const> clocks, unsigned spaces, Reach reach
         clock->acquired = joint.acquired;
         clock->acquired_widely = joint.acquired_widely;
         clock->seen = joint.seen;
+        clock->sources = joint.sources;
         clock->observed = clock->observed != nullptr ? clock->observed : joint.observed;
         for (unsigned space = 0; space < shared_spaces; ++space) {
             Clock::Fence& fence = clock->fences[space];
@@ -240,26 +241,29 @@ void Races::acquire_fence(Clock& clock, Reach reach) {
 }
 
 void Races::publish(Clock& clock, const void* location, Reach reach) {
-    bool has_fence = false;
     for (unsigned space = 0; space < shared_spaces; ++space) {
         Clock::Fence& fence = clock.fences[space];
-        has_fence = has_fence || fence.reach != Reach::none;
-        if (fence.reach == Reach::none || fence.is_published)
+        if (fence.reach == Reach::none)
             continue;
-        releases_.push_back(
-            {++time_, fence.own, fence.group, clock.index, static_cast<Space>(space), std::min(fence.reach, reach)});
-        fence.is_published = reach >= fence.reach;
-    }
-    if (has_fence) {
-        release_times_[location] = time_;
+        if (fence.published_at == nullptr) {
+            releases_.push_back({++time_, fence.own, fence.group, clock.index, static_cast<Space>(space),
+                                 std::min(fence.reach, reach), location});
+            fence.published_at = reach >= fence.reach ? location : nullptr;
+        }
+        News& news = news_[location];
+        news.time = time_;
+        for (const Sources& more : {Sources{location}, Sources{fence.published_at}, clock.sources})
+            news.sources.add(more);
         has_finer_order_ = true;
     }
 }
 
 void Races::observe(Clock& clock, const void* location, Reach reach) const {
     clock.observed = location;
-    if (const auto found = release_times_.find(location); found != release_times_.end())
-        clock.seen = std::max(clock.seen, found->second);
+    if (const auto found = news_.find(location); found != news_.end()) {
+        clock.seen = std::max(clock.seen, found->second.time);
+        clock.sources.add(found->second.sources);
+    }
     if (reach != Reach::none)
         acquire_fence(clock, reach);
 }

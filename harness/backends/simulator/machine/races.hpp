@@ -54,6 +54,18 @@ struct History {
     History(Space space, std::uint64_t size);
 };
 
+/// The atomic variables whose releases someone has learnt of. Two or more count as all, which may hide a race and never
+/// makes one up.
+struct Sources {
+    const void* only = nullptr;
+    bool are_many = false;
+
+    void add(const Sources& more) {
+        are_many = are_many || more.are_many || (only != nullptr && more.only != nullptr && only != more.only);
+        only = more.only != nullptr ? more.only : only;
+    }
+};
+
 /// What one work-item has been ordered with.
 struct Clock {
     /// What the work-item's last fence put before its later atomic operations.
@@ -61,7 +73,8 @@ struct Clock {
         Stamp own = 0;
         Stamp group = 0;
         Reach reach = Reach::none;
-        bool is_published = false;
+        /// The atomic variable that first passed it on.
+        const void* published_at = nullptr;
     };
 
     Stamp stamp = 0;
@@ -74,6 +87,7 @@ struct Clock {
     std::uint64_t acquired = 0;
     std::uint64_t acquired_widely = 0;
     std::uint64_t seen = 0;
+    Sources sources;
     /// The last atomic variable whose value it used. That value tells it that earlier operations there are over.
     const void* observed = nullptr;
 };
@@ -147,6 +161,13 @@ private:
         std::uint32_t index;
         Space space;
         Reach reach;
+        const void* location;
+    };
+
+    /// What reading an atomic variable tells: the releases up to a time, on itself and on those that it relays.
+    struct News {
+        std::uint64_t time = 0;
+        Sources sources;
     };
 
     /// The stamps before which accesses are ordered with what follows: writes by space, and reads.
@@ -183,7 +204,7 @@ private:
     std::vector<Group> groups_;
     std::vector<Release> releases_;
     std::uint64_t time_ = 0;
-    std::unordered_map<const void*, std::uint64_t> release_times_;
+    std::unordered_map<const void*, News> news_;
 };
 
 inline bool Races::try_read(History& history, std::uint64_t offset, std::uint64_t size, Clock& clock,

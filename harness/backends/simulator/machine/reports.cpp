@@ -70,8 +70,8 @@ void Machine::report(const WorkItem& item, const char* rule, const std::function
     add(std::move(finding));
 }
 
-Doubt Machine::undefined_result(const WorkItem& item, const char* rule, const std::function<std::string()>& what) {
-    const Severity severity = std::string_view(rule) == "signed-overflow" ? Severity::warning : Severity::error;
+Doubt Machine::undefined_result(const WorkItem& item, const char* rule, const std::function<std::string()>& what,
+                                Severity severity) {
     if (item.is_astray)
         return Doubts::reported;
     return doubts_.raise(item.position, severity, [&] {
