@@ -204,7 +204,11 @@ def test_the_recorded_case(clport, pocl):
         "__kernel void advect(float dt, __global float* field) {\n"
         "    field[get_global_id(1) * 256 + get_global_id(0)] += dt;\n}\n",
     )
-    clport.write("advect-1.case.toml", *examples("record.md", "toml"))
+    case, changes = examples("record.md", "toml")
+    clport.write("cases/advect-1.case.toml", case)
     for moment, value in [("before", 1), ("after", 1.01)]:
-        np.save(clport.write(f"advect-1/field.{moment}.npy", ""), np.full(256 * 256, value, np.float32))
+        np.save(clport.write(f"cases/advect-1/field.{moment}.npy", ""), np.full(256 * 256, value, np.float32))
     assert clport("run", "--device", pocl).check()["status"] == "pass"
+    clport.write(".clport-recording", "")
+    clport.write("changes.toml", changes)
+    assert clport("run", "--device", pocl).check()["run"]["outputs"][0]["tolerance"]["ulp"] == 1000

@@ -167,6 +167,7 @@ private:
             }
         }
         std::vector<Guess> sets;
+        sets.reserve(groups.size());
         for (auto& [key, set] : groups)
             sets.push_back(std::move(set));
         return sets;
