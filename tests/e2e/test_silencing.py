@@ -100,7 +100,7 @@ def test_silenced_reports_do_not_use_up_oclgrinds_limit_unsaid(clport, oclgrind,
 
 
 def test_a_silenced_parse_error_leaves_a_gap_that_is_told(clport):
-    clport.write("k.cl", "kernel void k(global float* y) { y[0] = 1 +; }\n")
+    clport.write("k.cl", "kernel void k(global float* y) { y[0] = (1; }\n")
     clport("lint", "--write-baseline", "known.json")
     outcome = clport("lint", "--baseline", "known.json")
     assert outcome.status == 0 and all("syntax error" in check["reason"] for check in outcome.checks())
