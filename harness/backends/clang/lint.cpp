@@ -8,6 +8,7 @@
 #include "backends/clang/reuse/words.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
+#include <fmt/format.h>
 
 namespace clport {
 namespace {

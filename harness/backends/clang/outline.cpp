@@ -4,7 +4,9 @@
 #include "backends/clang/parsing/dialect.hpp"
 #include "protocol/line_ranges.hpp"
 
+#include <clang/Basic/SourceManager.h>
 #include <climits>
+
 #include <set>
 
 namespace clport {

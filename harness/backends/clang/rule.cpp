@@ -4,6 +4,7 @@
 #include "model/rules.hpp"
 
 #include <clang/Basic/SourceManager.h>
+#include <fmt/format.h>
 
 namespace clport {
 namespace {

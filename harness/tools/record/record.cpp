@@ -1,6 +1,7 @@
 #include "tools/record/record.hpp"
 
 #include "capture/format/tally.hpp"
+#include "platform/installation.hpp"
 #include "platform/process.hpp"
 #include "tools/record/application.hpp"
 #include "tools/record/recording.hpp"

@@ -4,6 +4,7 @@
 #include "backends/clang/rule.hpp"
 
 #include <clang/AST/Attr.h>
+#include <clang/AST/ExprCXX.h>
 
 namespace clport {
 namespace {
