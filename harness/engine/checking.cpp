@@ -23,20 +23,11 @@ constexpr int context_lines = 3;
 /// Generated source can hold a whole table on one line.
 constexpr std::size_t longest_excerpt = 32'000;
 
-void for_each_place(std::vector<Finding>& findings, const std::function<void(Place&)>& visit) {
-    for (Finding& finding : findings) {
-        visit(finding.place);
-        for (Note& note : finding.notes)
-            visit(note.place);
-        for (Edit& edit : finding.fix)
-            visit(edit.place);
-        for_each_place(finding.further, visit);
-    }
-}
-
 void for_each_place(std::vector<Check>& checks, const std::function<void(Place&)>& visit) {
-    for (Check& check : checks)
-        for_each_place(check.findings, visit);
+    for (Check& check : checks) {
+        for (Finding& finding : check.findings)
+            for_each_place(finding, visit);
+    }
 }
 
 /// A device that was asked for by name and could run nothing is as good as absent, unless the project ruled it out.

@@ -26,8 +26,6 @@ struct LoadAnswer {
 
 /// One way in which a legal device may differ from the simulator's first pass.
 struct Variation {
-    enum class Freedom { none, order, group_size, sub_group_size, accuracy, denormals, contraction };
-
     Freedom freedom = Freedom::none;
     /// The function of `accuracy`, or the type of `denormals`.
     std::string subject;

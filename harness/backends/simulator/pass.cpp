@@ -10,8 +10,6 @@
 namespace clport::simulator {
 namespace {
 
-using Freedom = Variation::Freedom;
-
 /// In instructions, so that the budget also ends countless launches that do next to nothing.
 constexpr std::uint64_t cost_of_launch = 100;
 constexpr std::uint64_t most_work_items = std::uint64_t{1} << 48;

@@ -7,8 +7,6 @@
 namespace clport::simulator {
 namespace {
 
-using Freedom = Variation::Freedom;
-
 /// The first pass takes groups of at most this size where the case leaves it open, as most drivers do.
 constexpr std::uint64_t usual_group_size = 256;
 /// For a target without a limit.
@@ -40,7 +38,7 @@ std::map<Position, Instruction> replacements(const Program& program, const Varia
         const auto chosen = static_cast<Fusion::Kind>(variation.choice);
         const bool is_included =
             fusion.kind == Fusion::Kind::within_expression && chosen == Fusion::Kind::across_statements;
-        if (variation.freedom == Freedom::contraction && (fusion.kind == chosen || is_included))
+        if (variation.freedom >= Freedom::contraction && (fusion.kind == chosen || is_included))
             found[fusion.position] = fusion.fused;
     }
     for (Position position = 0; position < program.code.size(); ++position) {
@@ -113,7 +111,7 @@ private:
     void add_fusion(Fusion::Kind kind, const char* usual, const char* varied) {
         const auto is_of_kind = [&](const Fusion& one) { return one.kind == kind && was_run_[one.position] != 0; };
         if (std::ranges::any_of(program_.fusions, is_of_kind))
-            add_arithmetic({.freedom = Freedom::contraction,
+            add_arithmetic({.freedom = kind == Fusion::Kind::widening ? Freedom::overflow : Freedom::contraction,
                             .choice = static_cast<std::int64_t>(kind),
                             .usual = usual,
                             .varied = varied});

@@ -32,6 +32,8 @@ void point_at_original(Finding& finding, const std::vector<Copy>& copies) {
     }
     for (Note& note : finding.notes)
         note.place = original_of(note.place, copies).value_or(note.place);
+    for (RaceSide& side : finding.race)
+        side.place = original_of(side.place, copies).value_or(side.place);
     for (const Copy& copy : copies) {
         if (copy.original != finding.place.file)
             continue;

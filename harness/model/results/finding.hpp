@@ -3,6 +3,8 @@
 #include "model/json_fwd.hpp"
 #include "support/error.hpp"
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +26,26 @@ struct Edit {
     bool operator==(const Edit&) const = default;
 };
 
+/// One of the two accesses of a race.
+struct RaceSide {
+    Place place;
+    /// Such as "work-item 3".
+    std::string actor;
+    /// Such as "reads tile[2]"; empty if it is not known.
+    std::string act;
+};
+
+/// What the specification leaves to a device. Those from `accuracy` on are arithmetic.
+enum class Freedom { none, order, group_size, sub_group_size, accuracy, denormals, contraction, overflow };
+
+/// The freedom that a fault depends on. Each condition completes "where".
+struct Hazard {
+    Freedom freedom = Freedom::none;
+    /// Empty unless the results were right there.
+    std::string right;
+    std::string wrong;
+};
+
 /// One fault at one place. Files are absolute until the engine makes them relative for the results.
 struct Finding {
     std::string rule;
@@ -38,6 +60,9 @@ struct Finding {
     std::vector<Note> notes;
     /// The one evident answer, if there is one. `clport fix` applies it when no other finding at the place lacks it.
     std::vector<Edit> fix;
+    /// Two, or none where the finding is no race or knows only one side.
+    std::vector<RaceSide> race;
+    std::optional<Hazard> hazard;
     /// Faults that it stands for, and that are shown only once it is silenced, so that accepting one accepts no other.
     std::vector<Finding> further;
     /// Tells the faults of `further` apart where they share a line.
@@ -49,11 +74,16 @@ struct Finding {
 };
 
 bool has_error(const std::vector<Finding>& findings);
+/// Its own, and those of its notes, its fix, its race and its further findings.
+void for_each_place(Finding& finding, const std::function<void(Place&)>& visit);
 
 CLPORT_DECLARE_JSON_ENUM(Severity);
+CLPORT_DECLARE_JSON_ENUM(Freedom);
 CLPORT_DECLARE_JSON(Place);
 CLPORT_DECLARE_JSON(Note);
 CLPORT_DECLARE_JSON(Edit);
+CLPORT_DECLARE_JSON(RaceSide);
+CLPORT_DECLARE_JSON(Hazard);
 CLPORT_DECLARE_JSON(Finding);
 
 } // namespace clport

@@ -60,6 +60,12 @@ Json entry_json(const Results& results, const Entry& entry) {
         json["notes"].push_back(marked_place(results, note.place, 0));
         json["notes"].back()["message"] = note.message;
     }
+    for (const auto& [place, actor, act] : finding.race) {
+        json["race"].push_back(marked_place(results, place, place == finding.place ? finding.length : 0));
+        json["race"].back().update({{"actor", actor}, {"act", act}});
+    }
+    if (finding.hazard)
+        json["hazard"] = *finding.hazard;
     for (const Edit& edit : finding.fix) {
         json["fix"].push_back(marked_place(results, edit.place, edit.length));
         json["fix"].back()["text"] = edit.text;

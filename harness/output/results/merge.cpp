@@ -40,13 +40,8 @@ void move_root(Results& part, const fs::path& root) {
         rename(check.subject);
         check.group = prefix + check.group;
         check.id = prefix + check.id;
-        for (Finding& finding : check.findings) {
-            rename(finding.place.file);
-            for (Note& note : finding.notes)
-                rename(note.place.file);
-            for (Edit& edit : finding.fix)
-                rename(edit.place.file);
-        }
+        for (Finding& finding : check.findings)
+            for_each_place(finding, [&](Place& place) { rename(place.file); });
     }
     const auto rename_keys = [&](auto& by_file) {
         for (auto old = std::exchange(by_file, {}); !old.empty();) {

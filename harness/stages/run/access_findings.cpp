@@ -65,6 +65,8 @@ void add_simulator_findings(const std::string& log, const PreparedProgram& progr
             finding.place = places.front();
         if (places.size() > 1)
             finding.notes.push_back({places[1], report.rule == "data-race" ? "the other access" : "others are here"});
+        if (places.size() > 1 && report.rule == "data-race")
+            finding.race = {{places[0], "one work-item"}, {places[1], "another work-item"}};
         const auto is_same = [&](const Finding& known) {
             return known.rule == finding.rule && known.place == finding.place;
         };

@@ -28,10 +28,8 @@ struct Explorations {
 /// Calls `change` with the file and the number of every line that the exploration names.
 void for_each_line(Exploration& exploration, const std::function<void(const std::string&, int&)>& change) {
     const auto of_place = [&](Place& place) { change(place.file, place.line); };
-    for (auto& [finding, launch, follows] : exploration.findings) {
-        of_place(finding.place);
-        std::ranges::for_each(finding.notes, of_place, &Note::place);
-    }
+    for (auto& [finding, launch, follows] : exploration.findings)
+        for_each_place(finding, of_place);
     std::ranges::for_each(exploration.unsettled, of_place, &Note::place);
     if (exploration.blocked_at)
         of_place(*exploration.blocked_at);

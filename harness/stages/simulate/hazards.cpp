@@ -10,8 +10,6 @@
 namespace clport {
 namespace {
 
-using Freedom = Variation::Freedom;
-
 bool is_arithmetic(const Variation& variation) {
     return variation.freedom >= Freedom::accuracy;
 }
@@ -23,6 +21,7 @@ bool is_of_size(const Variation& variation) {
 /// Says that only some devices have the fault, which makes it a warning. A race needs no device's help.
 void blame(Finding& finding, const Variation& variation, const std::string& condition) {
     finding.message += "; this is where " + condition;
+    finding.hazard = {variation.freedom, "", condition};
     if (variation.freedom != Freedom::order && (finding.rule != "data-race" || is_arithmetic(variation)))
         finding.severity = Severity::warning;
     if (variation.sites.size() == 1)
@@ -140,7 +139,7 @@ private:
             if (other.stopped_at || has_error(other.findings) || other.is_sampled() != first_.is_sampled())
                 continue;
             for (Finding& finding : result_.findings) {
-                if (finding.severity == Severity::error && !contains(finding.message, "; this is where"))
+                if (finding.severity == Severity::error && !finding.hazard)
                     blame(finding, variation, variation.usual);
             }
         }
@@ -200,11 +199,14 @@ private:
         return variation.sites[low - 1];
     }
 
-    void add_hazard(const Place& place, std::string message, const std::vector<Finding>& wrong) {
-        Finding& hazard = result_.findings.emplace_back(Finding{
-            .rule = "wrong-result", .severity = Severity::warning, .place = place, .message = std::move(message)});
+    void add_hazard(const Place& place, std::string message, Hazard cause, const std::vector<Finding>& wrong) {
+        Finding& added = result_.findings.emplace_back(Finding{.rule = "wrong-result",
+                                                               .severity = Severity::warning,
+                                                               .place = place,
+                                                               .message = std::move(message),
+                                                               .hazard = std::move(cause)});
         for (const Finding& finding : wrong)
-            hazard.notes.push_back({finding.place, finding.message});
+            added.notes.push_back({finding.place, finding.message});
     }
 
     /// Adds those that no earlier pass found, and says whether the pass found any error.
@@ -237,7 +239,7 @@ private:
             return add_hazard(*answer.stopped_at,
                               fmt::format("this ends where {}, and had not after {} million instructions where {}",
                                           variation.usual, answer.instructions / 1'000'000, variation.varied),
-                              {});
+                              {variation.freedom, variation.usual, variation.varied}, {});
         }
         const auto found = objections(answer, variation);
         if (!found && is_compared_)
@@ -248,11 +250,11 @@ private:
             return;
         blamed_.insert(freedom);
         const bool passes = found->empty();
+        const Hazard hazard{variation.freedom, passes ? variation.varied : variation.usual,
+                            passes ? variation.usual : variation.varied};
         add_hazard(deciding_site(variation),
-                   fmt::format("the result is right only where {}; it is wrong where {}",
-                               passes ? variation.varied : variation.usual,
-                               passes ? variation.usual : variation.varied),
-                   passes ? wrong_ : *found);
+                   fmt::format("the result is right only where {}; it is wrong where {}", hazard.right, hazard.wrong),
+                   hazard, passes ? wrong_ : *found);
         passes_somewhere_ = passes;
     }
 

@@ -32,13 +32,8 @@ void EarlierChecks::follow_edit(std::string_view before, std::string_view after)
     };
     for (Check& check : checks_) {
         drop_findings(check, [&](const Finding& finding) { return touches(finding, replaced); });
-        for (Finding& finding : check.findings) {
-            move(finding.place);
-            for (Note& note : finding.notes)
-                move(note.place);
-            for (Edit& edit : finding.fix)
-                move(edit.place);
-        }
+        for (Finding& finding : check.findings)
+            for_each_place(finding, move);
     }
     edited_.first = edited_.first == 0 ? replaced.first : std::min(edited_.first, replaced.first);
     edited_.last = std::max(std::max(edited_.last, replaced.last) + growth, replaced.first);

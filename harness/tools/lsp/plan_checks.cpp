@@ -11,13 +11,8 @@ namespace {
 void make_absolute(Check& check, const fs::path& root) {
     const auto resolve = [&](std::string& file) { file = file.empty() ? "" : normal_path(file, root).string(); };
     resolve(check.subject);
-    for (Finding& finding : check.findings) {
-        resolve(finding.place.file);
-        for (Note& note : finding.notes)
-            resolve(note.place.file);
-        for (Edit& edit : finding.fix)
-            resolve(edit.place.file);
-    }
+    for (Finding& finding : check.findings)
+        for_each_place(finding, [&](Place& place) { resolve(place.file); });
 }
 
 /// The schedule gives all targets of a program to one thread, which costs the least in all but is not the quickest.

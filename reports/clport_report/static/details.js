@@ -87,8 +87,8 @@ function entryBody(report, entry, inCheck) {
   const [advice, ...code] = entry.hint.split("\n");
   const hint = advice && html("p", { class: "hint" }, `→ ${advice}`);
   const { layout, outputs } = evidence(entry, inCheck ? [inCheck] : entry.checks);
-  const [race, hazard] = [raceOf(entry), hazardOf(entry)];
-  const notes = (entry.notes ?? []).filter((note) => note !== race?.note);
+  const { race, hazard } = entry;
+  const notes = notesBesideRace(entry);
   return [
     race ? raceFigure(report.sources, race) : excerpt(report.sources, entry),
     hazard && hazardFigure(hazard),

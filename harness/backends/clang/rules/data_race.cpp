@@ -71,6 +71,10 @@ std::string why_it_is_no_barrier(const CallExpr& call) {
 
 Finding& report(Lint& lint, const Race& race, const Launch& launch) {
     const std::string element = element_name(race, lint.ast());
+    const auto side_of = [&](const LocalAccess& access) {
+        return RaceSide{lint.parse().place(access.site->getBeginLoc()), who(access, launch.shape),
+                        fmt::format("{} {}", verb(access), element)};
+    };
     Finding& finding = lint.report(
         race.later.site->getBeginLoc(),
         fmt::format("{} {} {} here, and {} {} it with no barrier between; the result depends on the order in which the "
@@ -78,6 +82,7 @@ Finding& report(Lint& lint, const Race& race, const Launch& launch) {
                     who(race.later, launch.shape), verb(race.later), element, who(race.earlier, launch.shape),
                     verb(race.earlier)));
     finding.hint = hint_for(race);
+    finding.race = {side_of(race.later), side_of(race.earlier)};
     if (race.earlier.site != race.later.site)
         lint.note(finding, race.earlier.site->getBeginLoc(),
                   fmt::format("{} {} {} here", who(race.earlier, launch.shape), verb(race.earlier), element));
@@ -117,6 +122,11 @@ void report_unordered(Lint& lint, const Unordered& race) {
                     race.later.is_write ? "overwrites" : "reads", name, race.later.is_write ? "reading" : "writing"));
     finding.severity = Severity::warning;
     finding.hint = "put barrier(CLK_LOCAL_MEM_FENCE) between the two, where all work-items reach it";
+    const auto side_of = [&](const SharedAccess& access, const char* actor) {
+        return RaceSide{lint.parse().place(access.site->getBeginLoc()), actor,
+                        fmt::format("{} '{}'", access.is_write ? "writes" : "reads", name)};
+    };
+    finding.race = {side_of(race.later, "one work-item"), side_of(race.earlier, "another work-item")};
     note_calls(lint, finding, race.later.chain);
     lint.note(finding, race.earlier.site->getBeginLoc(),
               fmt::format("'{}' is {} here", name, race.earlier.is_write ? "written" : "read"));

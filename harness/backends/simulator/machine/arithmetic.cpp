@@ -66,7 +66,7 @@ std::string call_text(const Operation& operation, const Evaluation& use) {
 } // namespace
 
 Bits Machine::operate_varied(const Operation& operation, Evaluation& use) const {
-    if (variation_.freedom == Variation::Freedom::denormals) {
+    if (variation_.freedom == Freedom::denormals) {
         for (std::size_t at = 0; at < operation.operands.size(); ++at)
             use.operands[at] = flushed(use.operands[at], operation.operands[at], variation_.subject);
         return flushed(operation.compute(operation, use), operation.result, variation_.subject);

@@ -177,26 +177,32 @@ void Machine::report_race(const WorkItem& item, const Races::Access& access, std
     const Object& object = memory_[index];
     const std::string element = element_text(object.name, object.element_size, object.size,
                                              static_cast<std::int64_t>(access.offset - object.start));
-    std::array sides{fmt::format("{} {}", who(item), verb_for(is_write, access.reach)),
-                     fmt::format("{} {}", who(other.stamp()), verb_for(conflict.was_write, other.reach()))};
-
+    const auto side_of = [&](const Place& place, Stamp stamp, bool writes, Reach reach) {
+        return RaceSide{place, who(stamp), verb_for(writes, reach)};
+    };
+    std::vector sides{side_of(here, item.clock.stamp, is_write, access.reach),
+                      side_of(there, other.stamp(), conflict.was_write, other.reach())};
     std::string cause = fmt::format("no barrier that fences {} memory lies between",
                                     std::array{"global", "local", "image"}[static_cast<unsigned>(object.space)]);
     if (access.reach != Reach::none && other.reach() != Reach::none)
         cause = "the scope of one leaves the other out";
     else if (is_across_groups)
         cause = "nothing orders their groups";
-    else if (sides[1].starts_with("an asynchronous"))
+    else if (sides[1].actor.starts_with("an asynchronous"))
         cause = "nothing has waited for the copy";
     else if (!conflict.was_write)
         cause = "no barrier lies between";
     if (!is_here_later)
         std::swap(sides[0], sides[1]);
+    sides[0].act += " " + element;
+    const std::string second = fmt::format("{} {} it", sides[1].actor, sides[1].act);
+    sides[1].act += " " + element;
     Finding finding =
-        finding_at(item, "data-race", fmt::format("{} {}, {} it, and {}", sides[0], element, sides[1], cause));
-    finding.place = is_here_later ? here : there;
+        finding_at(item, "data-race", fmt::format("{} {}, {}, and {}", sides[0].actor, sides[0].act, second, cause));
+    finding.place = sides[0].place;
     if (here != there)
-        finding.notes.insert(finding.notes.begin(), {is_here_later ? there : here, sides[1] + " it here"});
+        finding.notes.insert(finding.notes.begin(), {sides[1].place, second + " here"});
+    finding.race = std::move(sides);
     add(std::move(finding));
 }
 

@@ -46,7 +46,7 @@ Machine::Machine(const Program& program, std::vector<Instruction> code, const Va
                  bool watches_races)
     : program_(program), code_(std::move(code)), variation_(variation), seed_(seed), memory_(program, watches_races),
       first_registers_(program.registers), blocks_run_(code_.size()) {
-    if (variation.freedom == Variation::Freedom::order)
+    if (variation.freedom == Freedom::order)
         order_ = static_cast<Order>(variation.choice);
     for (Slot& slot : first_registers_)
         slot.bits += memory_[slot.object].address;

@@ -80,11 +80,10 @@ public:
         }
         ending_fault_ = watch.ends_at_fault ? watch.suspect : nullptr;
         const auto sub_group_size = static_cast<std::int64_t>(trial_.guess.sub_group_size);
-        const Geometry geometry =
-            geometry_of({.global = trial_.launch.global, .local = trial_.launch.local}, subject_.kernel(),
-                        subject_.question.compilation.target,
-                        {.freedom = sub_group_size != 0 ? Variation::Freedom::sub_group_size : Variation::Freedom::none,
-                         .choice = sub_group_size});
+        const Geometry geometry = geometry_of(
+            {.global = trial_.launch.global, .local = trial_.launch.local}, subject_.kernel(),
+            subject_.question.compilation.target,
+            {.freedom = sub_group_size != 0 ? Freedom::sub_group_size : Freedom::none, .choice = sub_group_size});
         machine_.begin_launch(subject_.kernel(), geometry, arguments);
         try {
             run_groups(volume(geometry.group_counts()), limit);
