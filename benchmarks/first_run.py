@@ -10,7 +10,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from lint import cpu_seconds
+from timing import cpu_seconds
 
 FILES = 20_000
 

@@ -6,13 +6,12 @@ Give the kernel folders of Debian's darktable and hashcat-data packages, unpacke
 
 import argparse
 import json
-import os
-import resource
-import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+
+from timing import cpu_seconds
 
 NO_EXTENSIONS = ["-Xclang", "-cl-ext=-all,+cl_khr_byte_addressable_store,+__opencl_c_images"]
 TARGETS = {
@@ -33,17 +32,6 @@ class Work:
     folder: Path
     files: list[str]
     options: list[str]
-
-
-def children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def cpu_seconds(command: list[str], folder: Path, environment: dict[str, str] | None = None) -> float:
-    before = children_seconds()
-    subprocess.run(command, cwd=folder, env={**os.environ, **(environment or {})}, capture_output=True, check=False)
-    return children_seconds() - before
 
 
 def time_peer(clang: str, work: Work) -> float:

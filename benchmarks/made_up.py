@@ -4,17 +4,13 @@
 import argparse
 import json
 import os
-import subprocess
 import tempfile
 from pathlib import Path
 
+from timing import cpu_seconds
+
 ROOT = Path(__file__).resolve().parents[1]
 WELL_COVERED = 0.8
-
-
-def cpu_seconds(command: list[str | Path], folder: Path) -> float:
-    usage = os.wait4(subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL).pid, 0)[2]
-    return float(usage.ru_utime + usage.ru_stime)
 
 
 def main() -> None:

@@ -6,13 +6,12 @@ Each side starts with empty caches of its own, and then runs again with them war
 
 import argparse
 import json
-import os
 import random
-import resource
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from timing import cpu_seconds
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -20,15 +19,6 @@ ROOT = Path(__file__).resolve().parents[1]
 def execute_tests(piglit: Path) -> list[Path]:
     folders = (piglit / "tests/cl/program/execute", piglit / "generated_tests/cl")
     return sorted(file for folder in folders for file in folder.rglob("*") if file.suffix in (".cl", ".program_test"))
-
-
-def cpu_seconds(commands: list[list[str | Path]], environment: dict[str, str]) -> float:
-    """Of the commands and all that they wait for. A test that fails takes its time like any other."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    for command in commands:
-        subprocess.run(command, env=os.environ | environment, capture_output=True, check=False)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def main() -> None:
@@ -57,7 +47,8 @@ def main() -> None:
             seconds = {}
             for side, commands in sides.items():
                 caches = {name: str(scratch / side / name) for name in ("POCL_CACHE_DIR", "CLPORT_CACHE_DIR")}
-                seconds[side] = cpu_seconds(commands, caches | {"OCL_ICD_VENDORS": f"{scratch}/vendors/"})
+                environment = caches | {"OCL_ICD_VENDORS": f"{scratch}/vendors/"}
+                seconds[side] = sum(cpu_seconds(command, environment=environment) for command in commands)
             if not results.exists():
                 sys.exit("clport wrote no results")
             checks = json.loads(results.read_text())["checks"]
