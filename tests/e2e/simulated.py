@@ -52,9 +52,9 @@ def words_of(finding):
     return " | ".join([finding["message"], *(note["message"] for note in finding["notes"])])
 
 
-def surprises(clport, table, **options):
+def surprises(clport, table, *flags, **options):
     """What the simulator says of a table, where that is not what the table expects."""
-    checks = simulate_table(clport, table, **options)
+    checks = simulate_table(clport, table, *flags, **options)
     lines = (clport.folder / "k.cl").read_text().split("\n")
     found = {}
     for name, kernel in table.items():

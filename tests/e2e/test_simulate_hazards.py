@@ -55,6 +55,15 @@ def test_arithmetic(clport):
     assert surprises(clport, table) == {}
 
 
+def test_relaxed_math_has_its_own_bounds(clport):
+    table = {
+        "coarse": hazard("z[i] = tanh(f[i]); // here", "8192 ULP", gives("z", "np.tanh(f)", "ulp = 100")),
+        "logarithm_near_one": hazard("z[i] = log(f[i]); // here", "log is off", gives("z", "np.log(f)", "ulp = 3")),
+        "logarithm_beyond_two": Kernel("z[i] = log(f[i] + 2);", case=gives("z", "np.log(f + 2)", "ulp = 3")),
+    }
+    assert surprises(clport, table, "--options=-cl-fast-relaxed-math") == {}
+
+
 def test_schedules(clport):
     table = {
         "order_of_tickets": hazard("y[i] = atomic_inc(t); // here", "rising order", gives("y", "x")),

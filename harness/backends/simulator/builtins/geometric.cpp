@@ -1,5 +1,6 @@
 // A length is kept as a double until the last step, which rounds it and has the whole function's accuracy.
 
+#include "backends/simulator/builtins/accuracy.hpp"
 #include "backends/simulator/builtins/builtins.hpp"
 
 #include <cmath>
@@ -50,7 +51,7 @@ Register length_of(Emitter& emitter, const Value& vector, const Value* other) {
     return length;
 }
 
-Lanes lower_normalize(Emitter& emitter, const Call& call, double ulp) {
+Lanes lower_normalize(Emitter& emitter, const Call& call) {
     const Type type = call[0].type;
     const Register length = length_of(emitter, call[0], nullptr);
     Register infinite = emitter.real_constant(1, double_type);
@@ -61,7 +62,7 @@ Lanes lower_normalize(Emitter& emitter, const Call& call, double ulp) {
                          .compute = compute_normalized,
                          .result = type,
                          .operands = {type, double_type, double_type},
-                         .accuracy = {ulp}};
+                         .accuracy = geometric_accuracy(call.name, type, call[0].lanes.size())};
     return emitter.operate(last, {call[0], {double_type, {length}}, {double_type, {infinite}}});
 }
 
@@ -91,8 +92,7 @@ Lowered lower_geometric(Emitter& emitter, const Call& call) {
     if (call.operands.empty() || !call[0].type.is_real())
         return std::nullopt;
     std::string_view name = call.name;
-    const bool is_fast = take_prefix(name, "fast_");
-    const auto count = static_cast<double>(call[0].lanes.size());
+    take_prefix(name, "fast_");
     if (name == "dot")
         return Lanes{lower_dot(emitter, call[0], call[1])};
     if (name == "cross") {
@@ -100,16 +100,14 @@ Lowered lower_geometric(Emitter& emitter, const Call& call) {
                          [&](auto lane) { return lane == 3 ? 0 : cross_lane(emitter, call[0], call[1], lane); });
     }
     if (name == "normalize")
-        return lower_normalize(emitter, call, is_fast ? 8192 : 2 + count);
+        return lower_normalize(emitter, call);
     if (name != "length" && name != "distance")
         return std::nullopt;
     const Operation last{.name = call.name,
                          .compute = compute_length,
                          .result = call[0].type,
                          .operands = {double_type},
-                         .accuracy = {is_fast            ? 8192
-                                      : name == "length" ? 2.75 + count / 2
-                                                         : 2.5 + 2 * count}};
+                         .accuracy = geometric_accuracy(call.name, call[0].type, call[0].lanes.size())};
     return Lanes{emitter.operate(last, length_of(emitter, call[0], name == "length" ? nullptr : &call[1]))};
 }
 

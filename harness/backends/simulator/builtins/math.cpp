@@ -1,5 +1,6 @@
-// The math and common functions, and how accurate each must be.
+// The math and common functions.
 
+#include "backends/simulator/builtins/accuracy.hpp"
 #include "backends/simulator/builtins/builtins.hpp"
 #include "backends/simulator/builtins/math_table.hpp"
 #include "support/text.hpp"
@@ -67,46 +68,6 @@ Bits compute_nan(const Operation& operation, Evaluation& use) {
     return quiet | (use.operands[0] & ((quiet & (0 - quiet)) - 1));
 }
 
-/// For -cl-fast-relaxed-math, from the specification's table for it.
-Accuracy relaxed_accuracy(const std::string& name, Accuracy usual) {
-    if (name == "sin" || name == "cos" || name == "sincos" || name == "sinpi" || name == "cospi")
-        return {usual.ulp, 0x1p-11};
-    if (name == "tan")
-        return {.ulp = usual.ulp, .absolute = 0x1p-11, .is_of_tangent = true};
-    if (name == "log" || name == "log2" || name == "log10")
-        return {usual.ulp, 0x1p-21};
-    if (name == "exp" || name == "exp2" || name == "exp10")
-        return {.ulp = 3, .ulp_growth = name == "exp10" ? 7.0 : 2};
-    if (name == "acos" || name == "asin" || name == "atan")
-        return {4096};
-    return name.starts_with("pow") ? Accuracy{8192} : usual;
-}
-
-/// The specification leaves these open. They are given 11 bits, which is what it asks of relaxed sines and cosines,
-/// and those reduce their argument in single precision.
-Accuracy native_accuracy(std::string_view name) {
-    Accuracy accuracy{.ulp = 4096, .is_assumed = true};
-    if (name == "sin" || name == "cos" || name == "tan") {
-        accuracy.absolute = 0x1p-11;
-        accuracy.absolute_growth = 0x1p-22;
-        accuracy.is_of_tangent = name == "tan";
-    } else if (name.starts_with("log")) {
-        accuracy.absolute = 0x1p-21;
-    }
-    return accuracy;
-}
-
-Accuracy accuracy_of(const std::string& name, double ulp, Type type, const MathRules& rules) {
-    if (name == "smoothstep")
-        return {.absolute = type.bits == 16 ? 0x1p-10 : 1e-5, .is_assumed = type.bits != 32};
-    if (ulp == 0 || (name == "sqrt" && (type.bits == 64 || (type.bits == 32 && rules.rounds_divide_and_sqrt))))
-        return {};
-    if (type.bits == 16)
-        return {name.ends_with("sqrt") ? 1.0 : ulp == 16 ? 4 : 2};
-    const Accuracy usual{rules.is_embedded ? std::max(ulp, 4.0) : ulp};
-    return rules.is_relaxed && type.bits == 32 ? relaxed_accuracy(name, usual) : usual;
-}
-
 std::string_view without_precision(std::string_view name) {
     if (!take_prefix(name, "native_"))
         take_prefix(name, "half_");
@@ -144,14 +105,7 @@ Operation math_function(const std::string& name, const std::vector<Type>& operan
     Operation operation{name.substr(name.starts_with('&') ? 1 : 0), own != special.end() ? own->second : compute_math,
                         type, operands};
     operation.narrow = function.narrow;
-    operation.accuracy = name.starts_with("native_") ? native_accuracy(without_precision(name))
-                         : name.starts_with("half_") ? Accuracy{8192}
-                                                     : accuracy_of(operation.name, function.ulp, type, rules);
-    if (name.starts_with("half_") && rules.is_relaxed) {
-        const Accuracy relaxed = relaxed_accuracy(std::string(without_precision(name)), {});
-        operation.accuracy.absolute = relaxed.absolute;
-        operation.accuracy.is_of_tangent = relaxed.is_of_tangent;
-    }
+    operation.accuracy = math_accuracy(operation.name, function.ulp, type, rules);
     if (type.bits == 64 && operation.accuracy.ulp > 0)
         operation.wide = function.wide;
     return operation;

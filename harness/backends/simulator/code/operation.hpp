@@ -16,13 +16,20 @@ enum class Rounding : std::uint8_t { nearest, toward_zero, up, down };
 
 /// How far a device's result may be from the exact one: the larger of the two bounds.
 struct Accuracy {
+    enum class Shape : std::uint8_t {
+        plain,
+        /// The absolute bound is that of a sine and a cosine, and the result is their quotient.
+        tangent,
+        /// The absolute bound holds only for an operand from 0.5 to 2.
+        logarithm
+    };
+
     double ulp = 0;
     double absolute = 0;
     /// Each is added to its bound once for every unit of the first operand's magnitude.
     double ulp_growth = 0;
     double absolute_growth = 0;
-    /// The absolute bound is that of a sine and a cosine, and the result is their quotient.
-    bool is_of_tangent = false;
+    Shape shape = Shape::plain;
     /// The specification gives none, and these are the simulator's own.
     bool is_assumed = false;
 };

@@ -42,8 +42,11 @@ Bits least_accurate(const Operation& operation, const Evaluation& use, Bits near
     const Wide size = std::abs(wide_value(use.operands[0], operation.operands[0]));
     const Wide relative = (accuracy.ulp + std::floor(accuracy.ulp_growth * size)) *
                           ulp_at({ScalarKind::floating, type.bytes()}, use.exact);
-    const Wide absolute = std::min<Wide>(accuracy.absolute + accuracy.absolute_growth * size, 1) *
-                          (accuracy.is_of_tangent ? 1 + use.exact * use.exact : 1);
+    Wide absolute = std::min<Wide>(accuracy.absolute + accuracy.absolute_growth * size, 1);
+    if (accuracy.shape == Accuracy::Shape::tangent)
+        absolute *= 1 + use.exact * use.exact;
+    if (accuracy.shape == Accuracy::Shape::logarithm && (size < 0.5 || size > 2))
+        absolute = 0;
     // No device's result is of another sign or size altogether, however few digits a denormal has.
     const Wide error = std::max(std::min(relative, std::abs(use.exact) / 2), absolute);
     const Bits bits = is_above ? real_bits(use.exact + error, type.bits, Rounding::down)
