@@ -225,6 +225,7 @@ HINTED = {
         "args.x = { between = [0, 2] }",
         SOUND["an integer from a buffer as an index"],
     ),
+    "a length's range": ("out-of-bounds", "args.x = { between = [1, 32] }", SOUND["a length from a buffer"]),
     "a buffer's size": (
         "out-of-bounds",
         'args.x = { count = "n" }',
@@ -234,6 +235,14 @@ HINTED = {
         "out-of-bounds",
         'global = ["round_up(n, 64)"]\nargs.n = { between = [1, 100] }\nargs.x = { count = "n" }',
         kernel("global int* x, int n", "x[g] = n;"),
+    ),
+    "two modes that together skip a barrier": (
+        "data-race",
+        "args.a = { one_of = [1, 37] }\nargs.b = { one_of = [1, 91] }",
+        kernel(
+            "global float* x, local float* s, int a, int b",
+            f"s[l] = x[g]; if (a != 37) {FENCE} if (b == 91) x[g] = s[l ^ 1];",
+        ),
     ),
     "two buffers that are one": (
         "data-race",
@@ -248,6 +257,10 @@ def test_a_hint_turns_a_guess_into_a_fact(clport, name):
     rule, hint, source = HINTED[name]
     assert simulate(clport, source).rules() == set()
     assert simulate(clport, source, hint).rules() == {rule}
+
+
+def test_a_hinted_length_that_fits_its_array_is_no_overrun(clport):
+    assert simulate(clport, SOUND["a length from a buffer"], "args.x = { between = [1, 16] }").rules() == set()
 
 
 def test_a_guarded_buffer_of_a_hinted_size_is_not_overrun(clport):

@@ -183,9 +183,7 @@ public:
 
     std::vector<std::size_t> free_inputs(const Influences& sources) const {
         std::vector<std::size_t> inputs = subject_.dependence.inputs_in(sources);
-        std::erase_if(inputs, [&](std::size_t input) {
-            return subject_.hint_for(subject_.dependence.inputs()[input].name) != nullptr;
-        });
+        std::erase_if(inputs, [&](std::size_t input) { return subject_.hint_for_input(input) != nullptr; });
         return inputs;
     }
 
@@ -213,7 +211,7 @@ Guesses usual_changes(const Guess& base, const Subject& subject) {
     if (subject.reading.sees_groups)
         changer.add_scaled(guesses, 2, 1);
     for (std::size_t input = 0; input < base.values.size(); ++input) {
-        const ArgumentHint* hint = subject.hint_for(subject.dependence.inputs()[input].name);
+        const ArgumentHint* hint = subject.hint_for_input(input);
         if (hint == nullptr)
             continue;
         for (unsigned rank = 0; rank < std::max(hint->one_of.size(), 2 * hint->between.size()); ++rank)
@@ -326,6 +324,19 @@ Guesses changes_of_data(const Guess& base) {
         std::ranges::fill(guesses.back().data, data);
     }
     return guesses;
+}
+
+Guess crossed(const Guess& one, const Guess& other, const Guess& base) {
+    Guess guess = one;
+    const auto take_changes = [&](auto choices) {
+        for (std::size_t at = 0; at < (base.*choices).size(); ++at) {
+            if ((other.*choices)[at] != (base.*choices)[at])
+                (guess.*choices)[at] = (other.*choices)[at];
+        }
+    };
+    take_changes(&Guess::values);
+    take_changes(&Guess::data);
+    return guess;
 }
 
 Guess shrunk(const Guess& base, const Subject& subject) {

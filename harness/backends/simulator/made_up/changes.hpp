@@ -25,6 +25,8 @@ Guesses changes_of_launch(const Guess& base, const Influences& sources, const Su
 /// The same launch with other data in every buffer.
 Guesses changes_of_data(const Guess& base);
 
+/// `one`, with the inputs and the data in which `other` differs from `base`.
+Guess crossed(const Guess& one, const Guess& other, const Guess& base);
 /// With less to do.
 Guess shrunk(const Guess& base, const Subject& subject);
 

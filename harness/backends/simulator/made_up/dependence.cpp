@@ -43,6 +43,10 @@ Lanes operands_of(const Instruction& instruction) {
     return instruction.op <= Op::offset ? Lanes{instruction.a, instruction.b, instruction.c} : Lanes{};
 }
 
+bool is_buffer(const Parameter& parameter) {
+    return parameter.kind == ParameterKind::global || parameter.kind == ParameterKind::constant;
+}
+
 bool is_comparison(Op op) {
     return op >= Op::equal && op <= Op::at_most_signed;
 }
@@ -118,10 +122,9 @@ std::optional<std::size_t> Dependence::input_at(std::size_t parameter, std::uint
     const auto [known, is_new] = input_indices_.try_emplace({parameter, offset});
     const Parameter& declared = signature_.parameters.at(parameter);
     const ValueType& type = declared.type;
-    const bool is_buffer = declared.kind == ParameterKind::global || declared.kind == ParameterKind::constant;
-    if (!is_new || type.size == 0 || (declared.kind != ParameterKind::value && !is_buffer))
+    if (!is_new || type.size == 0 || (declared.kind != ParameterKind::value && !is_buffer(declared)))
         return known->second;
-    const bool is_table = is_buffer && !is_struct(type);
+    const bool is_table = is_buffer(declared) && !is_struct(type);
     const std::uint64_t element = offset / type.size;
     if (element >= (is_table ? most_leading_elements : 1) ||
         (is_table && (is_floating(type.scalar) || type.scalar.size < 4)))

@@ -56,6 +56,8 @@ bool has_id(const Influences& sources);
 
 /// The registers that an instruction computes its result from, if it has a result that is no load's.
 Lanes operands_of(const Instruction& instruction);
+/// In global or constant memory.
+bool is_buffer(const Parameter& parameter);
 /// Of integers.
 bool is_comparison(Op op);
 bool is_load(Op op);

@@ -21,10 +21,6 @@ Literal literal_of(const StatedText& expression) {
     return {.kind = Literal::Kind::text, .text = expression.text, .place = expression.place};
 }
 
-bool is_buffer(const Parameter& parameter) {
-    return parameter.kind == ParameterKind::global || parameter.kind == ParameterKind::constant;
-}
-
 /// A size that a hint computes from an input sees the guessed shape; every other input sees the final one.
 class LaunchMaker {
 public:

@@ -21,6 +21,7 @@ struct Subject {
     const Kernel& kernel() const { return program.kernels.at(question.kernel.name); }
     /// Null where the project says nothing of this parameter or input.
     const ArgumentHint* hint_for(const std::string& name) const;
+    const ArgumentHint* hint_for_input(std::size_t input) const { return hint_for(dependence.inputs()[input].name); }
     bool has_fixed_group() const { return !question.kernel.required_local.empty() || !question.hint.local.empty(); }
 };
 

@@ -77,6 +77,7 @@ private:
         };
         reading_.sees_groups |= sees_groups(program_, in);
         reading_.sees_sub_groups |= sees_sub_groups(program_, in);
+        reading_.has_barrier |= in.op == Op::collective;
         if (in.op == Op::query && of_.is_used(in.to))
             read_query(in);
         else if (is_comparison(in.op) || name == "min" || name == "clamp")

@@ -40,6 +40,8 @@ struct Reading {
     std::array<AxisUse, 3> axes;
     bool sees_groups = false;
     bool sees_sub_groups = false;
+    /// Or another collective function.
+    bool has_barrier = false;
     /// One for each input.
     std::vector<Role> roles;
     /// All that decides a branch, and all that enters an address.

@@ -25,8 +25,7 @@ Flaws flaws_of(const Trial& trial) {
 class Refutation {
 public:
     Refutation(const Sighting& suspect, const Trial& witness, Trials& trials)
-        : suspect_(suspect), fault_(suspect.fault), trials_(trials), subject_(trials.subject()),
-          witness_(trials.watch(witness.guess, {&suspect})) {
+        : suspect_(suspect), fault_(suspect.fault), trials_(trials), subject_(trials.subject()), witness_(witness) {
         for (const Position position : {fault_.position, fault_.other})
             sources_ |= subject_.dependence.addresses_of(subject_.program.code[position]);
         for (const Instruction& in : subject_.program.code) {
@@ -34,6 +33,8 @@ public:
                 witness.exits[in.position] == (first_exit | second_exit) && has_id(subject_.dependence[in.a]))
                 sources_ |= subject_.dependence[in.a];
         }
+        if (fault_.kind == Kind::overrun)
+            sources_ |= data_in_bounds();
         // The hint that gives the size may name any input.
         if (suspect.is_of_hinted_size)
             sources_ |= span_of(influence::input(0), Influences().size() - influence::input(0));
@@ -42,6 +43,9 @@ public:
     Ruling rule(std::uint64_t budget, std::size_t patience) {
         const std::uint64_t start = trials_.spent();
         if (rests_on_guess())
+            return {Ruling::Kind::comes_from_guess};
+        witness_ = trials_.watch(witness_.guess, {&suspect_});
+        if (may_be_kept_apart() && is_steered_by_data())
             return {Ruling::Kind::comes_from_guess};
         std::set<std::string> tried{identity_of(witness_.guess, subject_)};
         std::optional<Trial> best;
@@ -98,35 +102,37 @@ private:
         return true;
     }
 
-    /// An application keeps its indices in range and distinct, and its sizes in step, in ways that no search finds.
-    bool rests_on_guess() {
-        if (fault_.kind == Kind::overrun)
-            return (sources_[influence::integer_data] && !has_hinted_data()) || sources_[influence::ticket] ||
-                   is_bounded_by_data();
-        if (is_global_exchange())
-            return !is_scattered(fault_, subject_) && (is_by_data() || has_free_input() || is_steered_by_data());
-        if (is_global_race() && has_free_input())
-            return true;
-        return (is_global_race() || suspect_.is_collision()) &&
-               (is_by_data() || sources_[influence::ticket] || is_steered_by_data());
+    /// Whether it is a race of a kind that an application avoids by its choice of data.
+    bool may_be_kept_apart() const {
+        return is_global_exchange() ? !is_scattered(fault_, subject_) : is_global_race() || suspect_.is_collision();
     }
 
-    /// Whether the index is compared with an integer from a buffer, such as a length that bounds its loop.
-    bool is_bounded_by_data() const {
+    /// An application keeps its indices in range and distinct, and its sizes in step, in ways that no search finds.
+    bool rests_on_guess() const {
+        if (fault_.kind == Kind::overrun)
+            return (sources_[influence::integer_data] && !has_hinted_data()) || sources_[influence::ticket];
+        return may_be_kept_apart() && (is_by_data() || (is_global_race() && has_free_input()) ||
+                                       (!is_global_exchange() && sources_[influence::ticket]));
+    }
+
+    /// The buffers whose integers the index is compared with, such as a length that bounds its loop.
+    Influences data_in_bounds() const {
         const Dependence& of = subject_.dependence;
         const Lanes index = of.slice(subject_.program.code[fault_.position].a);
-        const auto bounds = [&](Register counter, Register bound) {
-            return contains(index, counter) && !of.constant(counter) && of[bound][influence::integer_data];
-        };
-        return std::ranges::any_of(subject_.program.code, [&](const Instruction& in) {
-            return is_comparison(in.op) && (bounds(in.a, in.b) || bounds(in.b, in.a));
-        });
+        Influences bounds;
+        for (const Instruction& in : subject_.program.code) {
+            for (const auto& [counter, bound] : {std::pair(in.a, in.b), std::pair(in.b, in.a)}) {
+                if (is_comparison(in.op) && contains(index, counter) && !of.constant(counter) &&
+                    of[bound][influence::integer_data])
+                    bounds |= of[bound];
+            }
+        }
+        return bounds & span_of(influence::data_of(0), 64).set(influence::integer_data);
     }
 
     bool has_free_input() const {
-        return std::ranges::any_of(subject_.dependence.inputs_in(sources_), [&](std::size_t input) {
-            return subject_.hint_for(subject_.dependence.inputs()[input].name) == nullptr;
-        });
+        return std::ranges::any_of(subject_.dependence.inputs_in(sources_),
+                                   [&](std::size_t input) { return subject_.hint_for_input(input) == nullptr; });
     }
 
     /// Whether other data changes who accesses what.
@@ -169,8 +175,7 @@ private:
     /// Each value that a hint allows is a fact.
     bool keeps_hinted_values(const Guess& guess) const {
         for (std::size_t input = 0; input < guess.values.size(); ++input) {
-            if (subject_.hint_for(subject_.dependence.inputs()[input].name) != nullptr &&
-                guess.values[input] != witness_.guess.values[input])
+            if (subject_.hint_for_input(input) != nullptr && guess.values[input] != witness_.guess.values[input])
                 return false;
         }
         return true;
@@ -231,7 +236,8 @@ private:
     const Fault& fault_;
     Trials& trials_;
     const Subject& subject_;
-    const Trial witness_;
+    /// Its `usage` is known once it has been run again, watched.
+    Trial witness_;
     Influences sources_;
 };
 

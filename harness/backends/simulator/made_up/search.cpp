@@ -33,8 +33,11 @@ public:
         add_within(usual_changes(base.guess, subject_), budget);
         steer(trials_, budget);
         budget = std::max(budget, trials_.spent()) + steering_budget;
-        if (subject_.reading.sees_groups)
+        if (subject_.reading.sees_groups) {
             add_within(longer_loops(base.guess, subject_), budget);
+            if (subject_.reading.has_barrier)
+                steer_across_barriers(trials_, base.guess, budget);
+        }
         rule_on_all();
         add_findings();
         add_coverage();

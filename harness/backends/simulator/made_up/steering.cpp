@@ -61,4 +61,12 @@ void steer(Trials& trials, std::uint64_t budget) {
     }
 }
 
+void steer_across_barriers(Trials& trials, const Guess& base, std::uint64_t budget) {
+    const std::vector<const Trial*>& pioneers = trials.pioneers();
+    for (std::size_t later = 1; later < pioneers.size(); ++later) {
+        for (std::size_t earlier = 0; earlier < later && trials.spent() <= budget; ++earlier)
+            trials.add(crossed(pioneers[later]->guess, pioneers[earlier]->guess, base));
+    }
+}
+
 } // namespace clport::simulator

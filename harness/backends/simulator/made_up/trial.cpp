@@ -210,6 +210,7 @@ private:
         }
         const auto [known, is_new] =
             indices_.try_emplace({fault.kind, fault.object, fault.position, fault.other}, trial_.sightings.size());
+        const std::size_t known_before = trial_.sightings.size();
         if (is_new) {
             const Sighting seen{fault, object.space, is_argument && !is_guessed};
             const auto alike = std::ranges::find_if(
@@ -222,7 +223,7 @@ private:
         sighting.lowest_item = std::min(sighting.lowest_item, last_item_);
         if (ending_fault_ != nullptr && is_alike(sighting, *ending_fault_, subject_.program))
             throw FaultSeen();
-        return wants_words_ = sighting.times++ == 0;
+        return wants_words_ = trial_.sightings.size() > known_before;
     }
 
     void note_words(Finding finding) override {

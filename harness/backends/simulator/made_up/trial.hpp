@@ -16,7 +16,6 @@ struct Sighting {
     /// Of the object.
     Space space = Space::own;
     bool is_of_hinted_size = false;
-    std::uint64_t times = 0;
     /// For an overrun, the least linear id in its group of a work-item that made it.
     std::uint32_t lowest_item = ~0U;
     Finding finding;

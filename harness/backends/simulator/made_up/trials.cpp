@@ -22,8 +22,14 @@ const Trial* Trials::add(const Guess& guess) {
 }
 
 const Trial& Trials::keep(Trial trial) {
-    std::ranges::transform(exits_, trial.exits, exits_.begin(), std::bit_or());
-    return trials_.emplace_back(std::move(trial));
+    const Trial& kept = trials_.emplace_back(std::move(trial));
+    const bool has_new_exit =
+        !std::ranges::equal(kept.exits, exits_, [](std::uint8_t own, std::uint8_t all) { return (own & ~all) == 0; });
+    if (has_new_exit || !std::ranges::includes(intervals_, kept.intervals))
+        pioneers_.push_back(&kept);
+    std::ranges::transform(exits_, kept.exits, exits_.begin(), std::bit_or());
+    intervals_.insert(kept.intervals.begin(), kept.intervals.end());
+    return kept;
 }
 
 Trial Trials::watch(const Guess& guess, const Watch& watch) {

@@ -22,6 +22,9 @@ public:
     /// Runs the launch without keeping it.
     Trial watch(const Guess& guess, const Watch& watch);
 
+    /// Those that were the first to put two barriers in a row, or to take a way out of a block.
+    const std::vector<const Trial*>& pioneers() const { return pioneers_; }
+
     /// All exits that any took.
     const std::vector<std::uint8_t>& exits() const { return exits_; }
     bool has_run(Position position, const std::vector<std::uint8_t>& exits) const {
@@ -35,6 +38,8 @@ private:
     std::deque<Trial> trials_;
     std::set<std::string> tried_;
     std::vector<std::uint8_t> exits_;
+    std::set<std::pair<Position, Position>> intervals_;
+    std::vector<const Trial*> pioneers_;
     std::uint64_t limit_ = 0;
     std::uint64_t spent_ = 0;
 };
