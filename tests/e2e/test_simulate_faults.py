@@ -33,6 +33,16 @@ SUB_GROUP_SWAP = """
     y[i] = s[{}]; // here"""
 
 
+def own_pixel(between, *finding):
+    return Kernel(
+        f"int2 at = (int2)(i, 0); write_imagef(p, at, read_imagef(p, at) + 1); {between}\n"
+        "z[i] = read_imagef(p, at).x; // here",
+        *finding,
+        case=GROUPS + "only_runs = true\nargs.p = { image = { size = [16, 1] }, fill = 1 }",
+        parameters=", read_write image2d_t p",
+    )
+
+
 def test_races(clport):
     table = {
         "no_barrier": Kernel(SWAP.format(""), RACE, r"work-item 0 reads s\[1\], work-item 1 writes it"),
@@ -83,7 +93,20 @@ def test_races(clport):
         "within_sub_group": Kernel(SUB_GROUP_SWAP.format("l - get_sub_group_local_id()")),
         "beyond_sub_group": Kernel(SUB_GROUP_SWAP.format("x[0]"), RACE, "a sub-group has 4"),
         "copy_awaited": Kernel(COPY.format("wait_group_events(1, &e);"), case=gives("y", "x ^ 7")),
-        "copy_not_awaited": Kernel(COPY.format("barrier(CLK_LOCAL_MEM_FENCE);"), RACE, "waited for the copy"),
+        "copy_not_awaited": Kernel(
+            COPY.format("barrier(CLK_LOCAL_MEM_FENCE);") + "\nwait_group_events(1, &e);", RACE, "waited for the copy"
+        ),
+        "copy_left_behind": Kernel(
+            "local int s[8]; event_t e = async_work_group_copy(s, x, 8, 0); // here\n"
+            "if (x[g]) wait_group_events(1, &e);",
+            "unwaited-copy",
+            "group 0 ends",
+        ),
+        "own_pixel": own_pixel("", RACE, "no fence with CLK_IMAGE_MEM_FENCE"),
+        "own_pixel_fenced": own_pixel(
+            "atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);"
+        ),
+        "own_pixel_after_barrier": own_pixel("work_group_barrier(CLK_IMAGE_MEM_FENCE);"),
     }
     assert surprises(clport, table) == {}
 
@@ -94,6 +117,12 @@ def test_divergence(clport):
         "by_data": Kernel("if (x[i] > 2)\nbarrier(CLK_LOCAL_MEM_FENCE); // here", rule, "work-item 0 has finished"),
         "other_iteration": Kernel(
             "for (int k = 0; k < 2; ++k) if (k == (x[i] & 1)) barrier(CLK_LOCAL_MEM_FENCE); // here", rule, "iteration"
+        ),
+        "copy_in_other_iteration": Kernel(
+            "local int s[8]; event_t e; for (int k = 0; k < 2; ++k)\n"
+            "if (k == (x[i] & 1)) e = async_work_group_copy(s, x, 8, 0); // here\nwait_group_events(1, &e);",
+            rule,
+            "iteration",
         ),
         "uneven_loop_beside": Kernel(
             "for (int k = 0; k < 2; ++k) { for (int n = 0; n < i; ++n) y[i]++; barrier(CLK_LOCAL_MEM_FENCE); }"

@@ -64,7 +64,7 @@ void run_async_copy(Machine& machine, std::span<WorkItem* const> party, const Ro
     const Bits event = joined != 0 ? joined : machine.races().new_event();
     if (require_same_arguments(machine, party, routine)) {
         WorkItem copier = first;
-        copier.clock = machine.races().begin_copy(event);
+        copier.clock = machine.races().begin_copy(event, first.position);
         Slot to = scalar_argument(first, routine, 0);
         Slot from = scalar_argument(first, routine, 1);
         const std::uint64_t size = routine.element.bytes() * (routine.element_lanes == 3 ? 4 : routine.element_lanes);

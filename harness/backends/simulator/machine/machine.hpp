@@ -172,6 +172,7 @@ private:
     void report_outside(const WorkItem& item, std::uint32_t index, std::int64_t offset, std::uint64_t size,
                         bool is_write);
     void report_misaligned(const WorkItem& item, std::uint32_t index, std::uint64_t offset, std::uint64_t alignment);
+    void report_unwaited(Position copy);
     [[noreturn]] void report_divergence(const WorkItem& waiting, const WorkItem& other);
 
     const Program& program_;

@@ -105,7 +105,7 @@ bool Races::is_ordered(Record record, bool was_write, const Access& access, cons
     if (stamp >= first_) {
         const std::uint32_t index = (stamp - first_) % group.block;
         if (index == group.block - 1)
-            return std::ranges::count(copies_, stamp, &std::pair<Stamp, Bits>::first) == 0;
+            return std::ranges::count(copies_, stamp, &Copy::stamp) == 0;
         const auto is_before = [&](const Barriers& last) {
             return stamp < (was_write ? last.fenced[space] : last.passed);
         };
@@ -119,6 +119,12 @@ bool Races::is_ordered(Record record, bool was_write, const Access& access, cons
     return is_released(stamp, group, access.history.space, clock);
 }
 
+/// A work-item sees what it wrote to an image only after a fence.
+bool Races::is_unfenced_pixel(Record write, const Clock& clock) const {
+    return write.stamp() >= std::max(first_, clock.fences[static_cast<unsigned>(Space::image)].own) &&
+           actor_of(write.stamp()).index == clock.index;
+}
+
 bool Races::is_atomic_pair(Record record, const Access& access) const {
     return std::min(record.reach(), access.reach) >= (record.stamp() >= first_ ? Reach::work_group : Reach::device);
 }
@@ -130,7 +136,9 @@ std::optional<Conflict> Races::read(const Access& access, Clock& clock) {
     std::optional<Conflict> conflict;
     const std::uint64_t end = (access.offset + access.size) >> history.shift;
     for (std::uint64_t cell = access.offset >> history.shift; cell < end; ++cell) {
-        if (const Record write = history.writes[cell]; !is_ordered(write, true, access, clock))
+        if (const Record write = history.writes[cell];
+            !is_ordered(write, true, access, clock) ||
+            (history.space == Space::image && is_unfenced_pixel(write, clock)))
             conflict = {write, true};
         if (history.atomics) {
             const Record atomic = history.atomics[cell];
@@ -277,15 +285,19 @@ void Races::observe(Clock& clock, const void* location, Reach reach) const {
         acquire_fence(clock, reach);
 }
 
-Clock Races::begin_copy(Bits event) {
+Clock Races::begin_copy(Bits event, Position position) {
     has_finer_order_ = true;
     const std::uint32_t index = groups_.back().block - 1;
-    copies_.emplace_back(new_block() + index, event);
-    return {.stamp = copies_.back().first, .index = index, .sub_group = ~0U};
+    copies_.push_back({new_block() + index, event, position});
+    return {.stamp = copies_.back().stamp, .index = index, .sub_group = ~0U};
+}
+
+std::optional<Position> Races::unfinished_copy() const {
+    return copies_.empty() ? std::nullopt : std::optional(copies_.front().position);
 }
 
 void Races::finish_copies(Bits event) {
-    std::erase_if(copies_, [&](const auto& copy) { return copy.second == event; });
+    std::erase_if(copies_, [&](const Copy& copy) { return copy.event == event; });
     if (copies_.empty())
         settled_ = barriers_;
 }

@@ -139,8 +139,10 @@ public:
     void observe(Clock& clock, const void* location, Reach reach) const;
 
     /// A clock for the accesses of an asynchronous copy, which nothing is ordered with until `finish_copies`.
-    Clock begin_copy(Bits event);
+    Clock begin_copy(Bits event, Position position);
     void finish_copies(Bits event);
+    /// The call that began the group's first copy that nothing has waited for.
+    std::optional<Position> unfinished_copy() const;
     Bits new_event() { return ++events_; }
 
     Actor actor_of(Stamp stamp) const;
@@ -177,6 +179,12 @@ private:
         Stamp passed = 0;
     };
 
+    struct Copy {
+        Stamp stamp;
+        Bits event;
+        Position position;
+    };
+
     Stamp new_block();
     const Group& group_of(Stamp stamp) const;
     bool is_behind(Stamp stamp, unsigned space, Stamp barrier) const {
@@ -184,6 +192,7 @@ private:
     }
     bool is_ordered(Record record, bool was_write, const Access& access, const Clock& clock) const;
     bool is_released(Stamp stamp, const Group& group, Space space, const Clock& clock) const;
+    bool is_unfenced_pixel(Record write, const Clock& clock) const;
     bool is_atomic_pair(Record record, const Access& access) const;
 
     Stamp next_ = 1;
@@ -200,7 +209,7 @@ private:
     std::vector<std::array<Stamp, shared_spaces>> own_fences_;
     /// Something besides the group's barriers may have ordered accesses.
     bool has_finer_order_ = false;
-    std::vector<std::pair<Stamp, Bits>> copies_;
+    std::vector<Copy> copies_;
     Bits events_ = 0;
     std::vector<Group> groups_;
     std::vector<Release> releases_;

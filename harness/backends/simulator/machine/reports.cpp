@@ -188,6 +188,8 @@ void Machine::report_race(const WorkItem& item, const Races::Access& access, std
         cause = "the scope of one leaves the other out";
     else if (is_across_groups)
         cause = "nothing orders their groups";
+    else if (sides[0].actor == sides[1].actor && object.space == Space::image)
+        cause = "no fence with CLK_IMAGE_MEM_FENCE lies between";
     else if (sides[1].actor.starts_with("an asynchronous"))
         cause = "nothing has waited for the copy";
     else if (!conflict.was_write)
@@ -264,6 +266,14 @@ void Machine::report_divergence(const WorkItem& waiting, const WorkItem& other) 
                {Fault::Kind::divergence, 0, 0, waiting.position, waiting.position});
     }
     throw GroupEnded{Ending::abandoned};
+}
+
+void Machine::report_unwaited(Position copy) {
+    if (std::ranges::none_of(items_, &WorkItem::is_astray)) {
+        report({.position = copy}, "unwaited-copy", [&] {
+            return fmt::format("group {} ends, and nothing has waited for this copy", geometry_.text_of(group_.id));
+        });
+    }
 }
 
 std::vector<Finding> Machine::findings(bool is_sampled) const {

@@ -221,6 +221,8 @@ Ending Machine::run_group(std::uint64_t id, std::uint64_t limit) {
         }
         return ended.ending;
     }
+    if (const auto copy = races_.unfinished_copy())
+        report_unwaited(*copy);
     return Ending::finished;
 }
 
