@@ -50,12 +50,12 @@ def write_wheel(prefix: Path, version: str, output: Path) -> None:
     """The prefix becomes the Python package."""
     shutil.copytree(ROOT / "python/clport", prefix, dirs_exist_ok=True, ignore=shutil.ignore_patterns("__pycache__"))
     info = prefix.with_name(f"clport-{version}.dist-info")
-    info.mkdir()
+    (info / "licenses").mkdir(parents=True)
     (info / "METADATA").write_text(METADATA.format(version=version, readme=(ROOT / "README.md").read_text()))
     (info / "entry_points.txt").write_text(ENTRY_POINTS)
     tag = f"py3-none-{platform_tag(prefix)}"
     (info / "WHEEL").write_text(f"Wheel-Version: 1.0\nGenerator: clport\nRoot-Is-Purelib: false\nTag: {tag}\n")
-    shutil.copyfile(ROOT / "LICENSE", info / "LICENSE")
+    shutil.copyfile(ROOT / "LICENSE", info / "licenses/LICENSE")
     run(sys.executable, "-m", "wheel", "pack", "--dest-dir", output, prefix.parent)
 
 

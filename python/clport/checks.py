@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import shlex
 import subprocess
 import tempfile
@@ -14,6 +15,12 @@ from clport import PROGRAM, environment
 Json = dict[str, Any]
 
 SKIPPED = 77
+# What `clport check` takes and `clport list` does not.
+CHECK_OPTIONS = (
+    "--baseline --write-baseline --fail-on --repeat --transfer --save-outputs --write-cases "
+    "--results --html --junit --sarif"
+)
+CHECK_FLAGS = "--fail-on-skip --show-all --advice"
 
 
 @dataclass
@@ -51,28 +58,28 @@ class Run:
 
 
 def printable(text: str) -> str:
-    """A kernel's text must not steer the terminal."""
-    return "".join(c if c.isprintable() or c in "\t\n" else ascii(c)[1:-1] for c in text)
+    """A kernel's text must steer neither the terminal nor a CI server."""
+    text = "".join(c if c.isprintable() or c in "\t\n" else ascii(c)[1:-1] for c in text)
+    text = re.sub(r"(##(?:vso|teamcity)?)\[", r"\1\\[", text)
+    return re.sub(r"^(?=[ \t]*::)", r"\\", text, flags=re.MULTILINE)
 
 
-def plan_arguments(arguments: list[str]) -> list[str]:
-    """Without those on verdicts and outputs, which `clport list` does not take."""
-    parser = argparse.ArgumentParser("clport", add_help=False, allow_abbrev=False)
-    for name in (
-        "baseline",
-        "write-baseline",
-        "fail-on",
-        "repeat",
-        "transfer",
-        "save-outputs",
-        "html",
-        "junit",
-        "sarif",
-    ):
-        parser.add_argument(f"--{name}")
-    for name in ("fail-on-skip", "show-all", "advice"):
-        parser.add_argument(f"--{name}", action="store_true")
-    return parser.parse_known_args(arguments)[1]
+def take_out(arguments: list[str], options: str, flags: str = "") -> tuple[argparse.Namespace, list[str]]:
+    """The values of the named options and flags, and all other arguments."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    for name in options.split():
+        parser.add_argument(name, nargs="?")
+    for name in flags.split():
+        parser.add_argument(name, action="store_true")
+    return parser.parse_known_args(arguments)
+
+
+def time_of(file: Path) -> int | None:
+    return file.stat().st_mtime_ns if file.is_file() else None
+
+
+class BadInput(Exception):
+    """With clport's own message."""
 
 
 @dataclass
@@ -93,13 +100,18 @@ class Project:
         )
 
     def list_checks(self) -> list[Json]:
-        """Empty after bad input, which `check` then names."""
-        done = self._run("list", "--json", *plan_arguments(self.arguments))
-        return list(json.loads(done.stdout)) if done.returncode in (0, SKIPPED) else []
+        done = self._run("list", "--json", *take_out(self.arguments, CHECK_OPTIONS, CHECK_FLAGS)[1])
+        if done.returncode not in (0, SKIPPED):
+            raise BadInput(done.stderr)
+        return list(json.loads(done.stdout))
 
     def check(self, only: list[str]) -> Run:
+        """Of all checks, or of those with these ids."""
+        # These chose the list that the ids are from. A shard of the ids would lack some of them.
+        arguments = take_out(self.arguments, "--shard --only")[1] if only else self.arguments
         with tempfile.TemporaryDirectory() as scratch:
-            file = Path(scratch, "results.json")
-            done = self._run("check", *self.arguments, "--results", str(file), *(f"--only={name}" for name in only))
-            results = json.loads(file.read_bytes()) if file.exists() else {}
+            file = self.folder / (take_out(arguments, "--results")[0].results or Path(scratch, "results.json"))
+            before = time_of(file)
+            done = self._run("check", *arguments, "--results", str(file), *(f"--only={name}" for name in only))
+            results = json.loads(file.read_bytes()) if time_of(file) != before else {}
         return Run(done.returncode, done.stdout + done.stderr, results)

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 import pytest
 
-from clport.checks import SKIPPED, Project, Run
+from clport.checks import SKIPPED, BadInput, Project, Run
 
 
 class Checks(pytest.Collector):
@@ -23,7 +23,12 @@ class Checks(pytest.Collector):
         return Project(config.rootpath, [*paths, *config.getini("clport_options"), *options])
 
     def collect(self) -> Iterator[pytest.Item]:
-        for check in self.project.list_checks():
+        try:
+            checks = self.project.list_checks()
+        except BadInput as error:
+            # Unlike a test, this is not hidden by -k.
+            raise self.CollectError(str(error)) from error
+        for check in checks:
             yield CheckItem.from_parent(self, name=check["id"])
         yield Verdict.from_parent(self, name="verdict")
 
@@ -86,7 +91,7 @@ class CheckItem(Item):
 
 
 class Verdict(Item):
-    """What no single check shows: bad input, an absent device, that nothing was checked, and --fail-on-skip."""
+    """What no selected check shows, such as an absent device, that nothing was checked, and --fail-on-skip."""
 
     def runtest(self) -> None:
         run = self.parent.run

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from cmake_project import BAD, CASE, GOOD, run, tool, write
 
-from harness import BUILD, ROOT, require_driver
+from harness import BUILD, PROGRAM, ROOT, require_driver
 
 SYSTEM = {"libc", "libm", "libz", "libstdc++", "libgcc_s"}
 
@@ -128,13 +128,14 @@ def test_pytest_does_nothing_unasked(suite):
 
 @pytest.mark.parametrize("workers", [[], ["-n", "2"]], ids=["alone", "xdist"])
 def test_pytest_shows_findings_and_the_reasons_for_skips(suite, pocl, workers):
-    write(suite.folder / "faulty.cl", f"/* é */\t {BAD}".replace("\n", "\r\n"))
+    write(suite.folder / "faulty.cl", f"/* é */\t {BAD.strip()} // ##[error]\n".replace("\n", "\r\n"))
     write(suite.folder / "scale.case.toml", 'skip = "it takes too long"\n' + CASE)
     status, tests = suite("--clport", "--clport-options=--device pocl --fail-on warning", *workers)
     assert status == 1
     assert {tests[name][0] for name in ("test_own", "lint:scale.cl@cl1.2-min", "build:scale.cl@pocl-cpu")} == {"passed"}
     outcome, text = tests["lint:faulty.cl@cl1.2-min"]
     assert outcome == "failure" and "faulty.cl:1:71: error: 0.1 is a double" in text and "write 0.1f" in text
+    assert "##\\[error]" in text
     outcome, text = tests["run:scale.case.toml@pocl-cpu"]
     assert outcome == "skipped" and "it takes too long" in text
 
@@ -146,6 +147,17 @@ def test_pytest_selects_checks_and_hides_no_failure(suite):
     assert status == 0 and list(tests) == ["lint:scale.cl@cl1.2-min"]
     status, tests = suite(*options, "-k", "verdict")
     assert status == 1 and "faulty.cl" in tests["verdict"][1]
+    status, tests = suite(*options, "--clport-options=--shard 2/2 --results own.json --write-cases out", "-k", "lint")
+    assert status == 0 and list(tests) == ["lint:scale.cl@cl1.2-min"] and (suite.folder / "own.json").exists()
+
+
+def test_the_plugin_knows_the_options_that_only_check_takes():
+    def options(command):
+        return set(re.findall(r"^  (--[a-z-]+)", run(PROGRAM, command, "--help").stdout, re.MULTILINE))
+
+    source = (ROOT / "python/clport/checks.py").read_text()
+    known = re.findall(r"--[a-z-]+", source[source.index("CHECK_OPTIONS") : source.index("@dataclass")])
+    assert set(known) == options("check") - options("list")
 
 
 def test_pytest_fails_for_bad_input_and_for_an_absent_device_that_was_named(suite, tmp_path):
@@ -155,8 +167,8 @@ def test_pytest_fails_for_bad_input_and_for_an_absent_device_that_was_named(suit
     assert status == 0 and tests["verdict"][0] == "skipped" and "no OpenCL device" in tests["verdict"][1]
     assert suite("--clport", "--clport-options=--device pocl", env=no_drivers)[0] == 1
     write(suite.folder / "clport.toml", "target = 1\n")
-    status, tests = suite("--clport")
-    assert status == 1 and "clport.toml:1:1" in tests["verdict"][1]
+    status, tests = suite("--clport", "-k", "own")
+    assert status == 2 and "clport.toml:1:1" in tests["clport"][1]
 
 
 def test_the_manuals_way_to_record_a_suite(venv, tmp_path):
