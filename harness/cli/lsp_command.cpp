@@ -15,6 +15,8 @@ Action declare_lsp(Arguments& arguments) {
     arguments.action("--no-simulate", "Do not simulate on save, and so run none of a project's code",
                      [settings] { settings->simulate = false; });
     arguments.action("--stdio", "Changes nothing; some editors pass it", [] {});
+    arguments.each("--clientProcessId", "ID", "Changes nothing; the server ends with its input",
+                   [](const std::string&) {});
     return [settings] { return lsp::serve_editor(*settings, version(), std::cin, std::cout); };
 }
 

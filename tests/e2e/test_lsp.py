@@ -106,6 +106,11 @@ def test_fixes_and_suppressions_land_on_the_right_columns(clport, editor, name, 
         editor.close(name)
 
 
+def test_a_syntax_error_cannot_be_ignored(editor):
+    editor.open("k.cl", GOOD.replace(";", ""))
+    assert codes(editor.diagnostics("k.cl")) == ["syntax-error"] and editor.actions("k.cl", "2.0f") == []
+
+
 def test_a_second_suppression_joins_the_first(editor):
     editor.open("k.cl", BAD.replace("\n", " // clport: ignore uninitialised\n"))
     editor.apply("k.cl", editor.actions("k.cl", "0.1")[-1])
@@ -185,6 +190,21 @@ def test_a_file_does_not_look_clean_when_it_was_not_checked(clport, editor):
     for name, cause in (("broken/k.cl", "clport.toml:1"), ("k.cl", "cl_khr_fp64"), ("stopped/k.cl", "h.h")):
         (remark,) = editor.diagnostics(name, bool)
         assert re.match("not (fully )?checked", remark["message"]) and cause in remark["message"]
+
+
+def test_nor_when_the_baseline_is_missing(launch):
+    editor = launch("--baseline", "gone.json").start()
+    editor.open("k.cl", BAD)
+    (remark,) = editor.diagnostics("k.cl")
+    assert "not fully checked" in remark["message"] and "gone.json" in remark["message"]
+
+
+def test_a_server_that_cannot_go_on_says_so_and_leaves_no_request_waiting(clport, editor):
+    clport.folder.rmdir()
+    editor.open("k.cl", BAD)
+    params = {"textDocument": {"uri": editor.uri("k.cl")}, "position": {"line": 0, "character": 0}}
+    assert editor.ask("textDocument/hover", params)["error"]["code"] == -32603
+    assert any(message.get("method") == "window/showMessage" for message in editor.received)
 
 
 def test_parts_and_excluded_files_are_no_programs(clport, editor):
@@ -319,7 +339,7 @@ def test_a_worker_that_always_crashes_is_a_diagnostic(editor):
 def test_advice_is_off_unless_asked_for(launch):
     text = GOOD.replace("2.0f", "native_sin(2.0f)")
     found = []
-    for editor in (launch().start(), launch("--advice", "--stdio").start()):
+    for editor in (launch().start(), launch("--advice", "--stdio", "--clientProcessId=1").start()):
         editor.open("k.cl", text)
         found.append({diagnostic["severity"] for diagnostic in editor.diagnostics("k.cl")})
     assert found == [set(), {3}]
@@ -328,7 +348,7 @@ def test_advice_is_off_unless_asked_for(launch):
 def test_the_life_cycle(launch):
     editor = launch()
     assert editor.ask("textDocument/hover")["error"]["code"] == -32002
-    editor.start()
+    assert not editor.ask("initialize", {"capabilities": {}})["result"]["capabilities"]["codeActionProvider"]
     for method, code in (("initialize", -32600), ("$/other", -32601), ("textDocument/hover", -32602)):
         assert editor.ask(method)["error"]["code"] == code
     assert editor.ask("shutdown")["result"] is None and editor.ask("shutdown")["error"]["code"] == -32600

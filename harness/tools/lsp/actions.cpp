@@ -32,8 +32,7 @@ std::set<int> columns_in_strings(const Text& text, const Place& place) {
 /// The comment that silences the finding; nothing where none can be put without changing what the host's code means.
 std::optional<Edit> suppression_of(const Finding& finding, const Text& text) {
     const Place& place = finding.place;
-    if (place.line < 1 || find_rule(finding.rule) == nullptr || finding.rule == "needs-configuration" ||
-        place.file.ends_with(".toml"))
+    if (place.line < 1 || find_rule(finding.rule) == nullptr || stops_check(finding) || place.file.ends_with(".toml"))
         return std::nullopt;
     const std::string_view line = text.line(place.line);
     const auto insertion = [&](std::size_t offset, std::string comment) {

@@ -5,8 +5,8 @@
 
 namespace clport::lsp {
 
-Analysis::Analysis(Settings settings, Listener listener)
-    : settings_(std::move(settings)), listener_(std::move(listener)),
+Analysis::Analysis(Settings settings, Listener listener, FailureListener failure_listener)
+    : settings_(std::move(settings)), listener_(std::move(listener)), failure_listener_(std::move(failure_listener)),
       thread_([this](const std::stop_token& end) { run(end); }) {}
 
 void Analysis::tell(Change change, const std::string& file, const Editor& editor) {
@@ -32,7 +32,9 @@ void Analysis::run(const std::stop_token& end) {
         } catch (const Cancelled&) {
             continue;
         } catch (const std::exception& error) {
-            listener_({}, {error.what()});
+            // The task that threw would still be due, and be tried for ever.
+            scopes_.clear();
+            failure_listener_(error.what());
         }
     }
 }

@@ -34,8 +34,10 @@ class Analysis {
 public:
     /// Is called on that thread after each step, with remarks for the log.
     using Listener = std::function<void(Views views, const Strings& remarks)>;
+    /// Is called there in its place after an error that no diagnostic can show. The next change starts afresh.
+    using FailureListener = std::function<void(const std::string& cause)>;
 
-    Analysis(Settings settings, Listener listener);
+    Analysis(Settings settings, Listener listener, FailureListener failure_listener);
 
     /// Cancels the work under way, of which whatever is still wanted is done later.
     void tell(Change change, const std::string& file, const Editor& editor);
@@ -50,6 +52,7 @@ private:
 
     const Settings settings_;
     const Listener listener_;
+    const FailureListener failure_listener_;
 
     std::mutex mutex_;
     std::condition_variable_any changed_;

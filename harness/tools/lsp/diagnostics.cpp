@@ -32,12 +32,12 @@ void add_skips(std::vector<Check>& checks) {
     }
 }
 
-/// Nor must an open file whose check came to a stop in another.
+/// Nor must an open file whose check came to a stop in another, or was not carried out for bad input there.
 void add_stops(std::vector<Check>& checks, const Documents& documents) {
     for (Check& check : checks) {
         const auto stop = std::ranges::find_if(check.findings, [&](const Finding& finding) {
-            return (finding.rule == "needs-configuration" || finding.rule == "syntax-error") &&
-                   !finding.place.file.empty() && finding.place.file != check.subject;
+            return (stops_check(finding) || check.id.empty()) && !finding.place.file.empty() &&
+                   finding.place.file != check.subject;
         });
         if (stop == check.findings.end() || check.stage != Stage::lint || !documents.contains(check.subject))
             continue;
@@ -94,6 +94,10 @@ private:
 };
 
 } // namespace
+
+bool stops_check(const Finding& finding) {
+    return finding.rule == "needs-configuration" || finding.rule == "syntax-error";
+}
 
 std::map<std::string, std::vector<Fault>> faults_of(std::vector<Check> checks, const Documents& documents) {
     add_skips(checks);

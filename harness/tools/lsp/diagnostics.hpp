@@ -13,6 +13,9 @@ struct Fault {
     std::shared_ptr<const Json> fix;
 };
 
+/// Whether the code after it was not really checked.
+bool stops_check(const Finding& finding);
+
 /// By file. The checks' paths are absolute, and files that are not among `documents` are read from the disk.
 std::map<std::string, std::vector<Fault>> faults_of(std::vector<Check> checks, const Documents& documents);
 

@@ -18,12 +18,13 @@ enum class ErrorCode {
     invalid_request = -32600,
     method_not_found = -32601,
     invalid_params = -32602,
+    internal_error = -32603,
     not_initialized = -32002,
     cancelled = -32800,
     content_modified = -32801,
 };
 
-constexpr const char* watched_files = "**/*.{cl,ocl,opencl,clh,h,hpp,inc,toml}";
+constexpr const char* watched_files = "**/*.{cl,ocl,opencl,clh,h,hh,hpp,hxx,inc,inl,toml}";
 
 /// Null where any key on the way is missing.
 Json member_at(const Json& object, const char* pointer) {
@@ -35,19 +36,22 @@ std::string file_named_in(const Json& params) {
     return path_of_uri(params.at("textDocument").at("uri").get<std::string>());
 }
 
-Json server_capabilities() {
+Json server_capabilities(const Json& client) {
     constexpr int incremental = 2;
+    // Without these an editor takes only commands, and no action that carries its edit.
+    const bool takes_literals = !member_at(client, "/textDocument/codeAction/codeActionLiteralSupport").is_null();
     return {{"positionEncoding", "utf-16"},
             {"textDocumentSync", {{"openClose", true}, {"change", incremental}, {"save", Json::object()}}},
             {"hoverProvider", true},
-            {"codeActionProvider", true},
+            {"codeActionProvider", takes_literals},
             {"workspace", {{"workspaceFolders", {{"supported", true}, {"changeNotifications", true}}}}}};
 }
 
 class Server {
 public:
     Server(const Settings& settings, std::string version, std::ostream& out)
-        : version_(std::move(version)), out_(out), analysis_(settings, std::bind_front(&Server::publish, this)) {}
+        : version_(std::move(version)), out_(out),
+          analysis_(settings, std::bind_front(&Server::publish, this), std::bind_front(&Server::give_up, this)) {}
 
     /// Gives whether more is to come.
     bool receive(std::istream& in) {
@@ -91,9 +95,11 @@ private:
                 take_request(message.at("id"), method, params);
             else if (state_ == State::serving)
                 take_notification(method, params);
-        } catch (const Json::exception& error) {
+        } catch (const std::exception& error) {
+            const bool is_of_params = dynamic_cast<const Json::exception*>(&error) != nullptr;
             if (message.contains("id"))
-                refuse(message.at("id"), ErrorCode::invalid_params, error.what());
+                refuse(message.at("id"), is_of_params ? ErrorCode::invalid_params : ErrorCode::internal_error,
+                       error.what());
             else
                 log(method + ": " + error.what());
         }
@@ -125,7 +131,8 @@ private:
         shows_markdown_ = std::find(formats.begin(), formats.end(), "markdown") != formats.end();
         watches_files_ = member_at(params, "/capabilities/workspace/didChangeWatchedFiles/dynamicRegistration") == true;
         state_ = State::serving;
-        return {{"capabilities", server_capabilities()}, {"serverInfo", {{"name", "clport"}, {"version", version_}}}};
+        return {{"capabilities", server_capabilities(member_at(params, "/capabilities"))},
+                {"serverInfo", {{"name", "clport"}, {"version", version_}}}};
     }
 
     void add_roots(const Json& folders) {
@@ -213,6 +220,8 @@ private:
         const auto open = editor_.documents.find(file);
         if (open == editor_.documents.end())
             reply(id, {});
+        else if (!failure_.empty())
+            refuse(id, ErrorCode::internal_error, failure_);
         else if (!is_current(file, views_[file]))
             waiting_.push_back({{"id", id}, {"method", method}, {"params", params}});
         else if (method == "textDocument/hover")
@@ -235,6 +244,7 @@ private:
         const std::lock_guard lock(mutex_);
         if (state_ != State::serving)
             return;
+        failure_.clear();
         views_ = std::move(views);
         for (const auto& [file, sent] : sent_)
             views_.try_emplace(file);
@@ -248,6 +258,16 @@ private:
             if (logged_.insert(remark).second)
                 log(remark);
         }
+    }
+
+    void give_up(const std::string& cause) {
+        const std::lock_guard lock(mutex_);
+        if (state_ != State::serving)
+            return;
+        if (std::exchange(failure_, cause) != cause)
+            show("nothing can be checked: " + cause);
+        for (const Json& request : std::exchange(waiting_, {}))
+            handle(request);
     }
 
     void publish_file(const std::string& file, const View& view) {
@@ -298,6 +318,8 @@ private:
     bool watches_files_ = false;
     Editor editor_;
     Views views_;
+    /// Why the analysis gave up, until it works again.
+    std::string failure_;
     std::map<std::string, Sent> sent_;
     std::set<std::string> logged_;
     /// Requests about a text that is not checked yet.

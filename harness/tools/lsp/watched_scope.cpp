@@ -320,7 +320,8 @@ std::vector<Check> WatchedScope::checks() const {
         checks.push_back(failed_check(*mistake_, mistake_->place().file));
     for (const auto& [file, programs] : held_) {
         const auto has_it = [&file = file](const std::set<std::string>& files) { return files.contains(file); };
-        if (!programs.empty() && contains(open_files_, file) && std::ranges::none_of(survey_.files, has_it))
+        if (!programs.empty() && contains(open_files_, file) && file != mistake_->place().file &&
+            std::ranges::none_of(survey_.files, has_it))
             checks.push_back(failed_check(InputError(std::string("not checked: ") + mistake_->what()), file));
     }
     return checks;
