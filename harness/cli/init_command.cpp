@@ -36,7 +36,7 @@ int write_project(const Strings& folders) {
     });
     fmt::print("Wrote {}, with {}.\n", one_line(relative_name(file)), counted(draft.programs.size(), "program"));
     if (open > 0)
-        fmt::print("Its comments name the macros and headers that are still missing in {}.\n",
+        fmt::print("{} cannot be checked until you add the macros and headers that its comments name.\n",
                    counted(open, "program"));
     if (std::ranges::any_of(draft.programs, [](const auto& program) {
             return footing_of(program.second.assumptions) != Footing::shown;

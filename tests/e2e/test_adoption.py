@@ -137,6 +137,14 @@ def test_a_missing_damaged_or_later_baseline_is_refused(clport, content):
     assert outcome.err.startswith("baseline.json: error:")
 
 
+def test_init_suggests_no_line_whose_key_the_entry_has(clport):
+    clport.write("k.cl", "kernel void k(global REAL* x) { FOR_EACH(x) { BODY } }\n")
+    clport.write("host.c", 'const char* options = "-DREAL=float";\nconst char* file = "k.cl";\n')
+    assert "1 program cannot be checked until" in clport("init").out
+    text = (clport.folder / "clport.toml").read_text()
+    assert "# options =" not in text and "# Add to 'options' above: \"-DFOR_EACH=...\"" in text
+
+
 def test_init_finds_includes_fragments_preludes_requirements_and_macros(clport):
     clport.write("include/lib/util.h", "#define GAIN 2.0f\n")
     clport.write("k/plain.cl", '#include "lib/util.h"\n#include "part.cl"\n' + CLEAN)

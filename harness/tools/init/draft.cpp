@@ -9,6 +9,7 @@
 #include "formats/embedded/pieces.hpp"
 #include "formats/source/folder_scan.hpp"
 #include "formats/target/targets.hpp"
+
 #include <tuple>
 
 namespace clport {

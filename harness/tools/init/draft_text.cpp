@@ -105,28 +105,34 @@ std::string assumed_list(std::string_view key, Assumed kind, const Needs& needs,
     return items.empty() || is_single || kind == Assumed::hole ? items : fmt::format("{} = [\n{}]\n", key, items);
 }
 
+/// A line to take out of its comment, unless the entry's own lines for the key, `present`, would make it a duplicate.
+std::string advice_line(std::string_view key, const std::string& value, const std::string& present) {
+    return present.empty() ? fmt::format("# {} = {}\n", key, value)
+                           : fmt::format("# Add to '{}' above: {}\n", key, value);
+}
+
 std::string needs_text(const Needs& needs, const fs::path& folder) {
+    const std::string ignored = assumed_list("ignore_includes", Assumed::ignored_include, needs, folder);
+    const std::string options = assumed_list("options", Assumed::macro, needs, folder);
     std::string text =
         needs.variant.empty() ? "" : fmt::format("variants = {{ name = {} }}\n", toml_string(needs.variant));
     text += assumed_list("prelude", Assumed::prelude, needs, folder) +
-            assumed_list("include", Assumed::include, needs, folder) +
-            assumed_list("ignore_includes", Assumed::ignored_include, needs, folder) +
-            assumed_list("options", Assumed::macro, needs, folder) +
+            assumed_list("include", Assumed::include, needs, folder) + ignored + options +
             assumed_list("holes", Assumed::hole, needs, folder);
     if (!needs.requirements.empty())
         text += "# Targets and devices without these are skipped.\n" + list_line("requires", needs.requirements);
     text += list_line("targets", needs.targets);
     if (!needs.missing_macros.empty()) {
         text += fmt::format("# These macros need the values that your application gives them. For several values, use\n"
-                            "# matrix = {{ {} = [1, 2] }}.\n# options = \"-D{}=...\"\n",
-                            needs.missing_macros.front(), join(needs.missing_macros, "=... -D"));
+                            "# matrix = {{ {} = [1, 2] }}.\n",
+                            needs.missing_macros.front());
+        text += advice_line("options", toml_string("-D" + join(needs.missing_macros, "=... -D") + "=..."), options);
     }
     for (const Assumption& each : needs.untaken)
         text += fmt::format("# A first run tries -D{}={}  {}", each.name, each.value, origin_comment(each, folder));
     if (!needs.missing_headers.empty()) {
-        text += "# These headers were not found. Add their folders to 'include', or if your application drops them:\n"
-                "# ignore_includes = " +
-                toml_strings(needs.missing_headers) + "\n";
+        text += "# These headers were not found. Add their folders to 'include', or if your application drops them:\n";
+        text += advice_line("ignore_includes", toml_strings(needs.missing_headers), ignored);
     }
     return text;
 }
