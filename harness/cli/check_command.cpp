@@ -52,19 +52,30 @@ Strings guarded_outputs(const CheckRequest& request) {
     return {results, html, junit, sarif, is_renewed ? "" : request.new_baseline};
 }
 
-/// A run that checked nothing says nothing about the faults that a baseline accepts.
-void write_baseline(const Results& results, const std::string& file, std::FILE* out) {
+/// Gives the line that says what was done. A run that checked nothing says nothing about the faults that a baseline
+/// accepts.
+std::string write_baseline(const Results& results, const std::string& file) {
     const auto has_verdict = [](const Check& check) {
         return !check.findings.empty() || check.status == Status::pass || check.status == Status::fail ||
                check.status == Status::xfail;
     };
     if (std::error_code ignored;
-        std::ranges::none_of(results.checks, has_verdict) && fs::is_regular_file(file, ignored)) {
-        fmt::print(out, "Baseline: {} is left as it was, since nothing was checked\n", one_line(file));
-        return;
-    }
+        std::ranges::none_of(results.checks, has_verdict) && fs::is_regular_file(file, ignored))
+        return fmt::format("Baseline: {} is left as it was, since nothing was checked\n", one_line(file));
     write_atomically(file, baseline_text(results));
-    fmt::print(out, "Baseline: {}\n", one_line(file));
+    return fmt::format("Baseline: {}\n", one_line(file));
+}
+
+/// Gives the lines that name them.
+std::string write_requested_files(const Results& results, const std::vector<Entry>& entries,
+                                  const CheckRequest& request) {
+    write_outputs(results, entries, request.outputs);
+    std::string text = request.outputs.html.empty() ? "" : fmt::format("Report: {}\n", one_line(request.outputs.html));
+    if (!request.new_baseline.empty())
+        text += write_baseline(results, request.new_baseline);
+    if (!request.asserts_file.empty())
+        write_atomically(request.asserts_file, layout_asserts(results));
+    return text;
 }
 
 Outcome check_with_progress(const CheckRequest& request) {
@@ -88,21 +99,21 @@ int run_check(const CheckRequest& request) {
     results.version = version();
     results.command = command_for(request.command, request.settings);
     results.folder = current_run_folder();
+    const std::vector<Entry> entries = entries_of(results);
+    // The files come first, since a reader such as `head` ends the program by closing its pipe.
+    std::string written;
+    try {
+        written = write_requested_files(results, entries, request);
+    } catch (const InputError& error) {
+        mistakes.push_back(error);
+    }
     if (request.settings.repeats > 0 || !request.settings.transfers.empty())
         print_times(results, out);
-    const std::vector<Entry> entries = entries_of(results);
     const Detail detail = request.shows_all ? Detail::all : Detail::folded;
     print_findings(results, entries, detail, out);
     print_summary(results, entries, detail, out);
-    std::fflush(stdout);
-    write_outputs(results, entries, request.outputs);
-    if (!request.outputs.html.empty())
-        fmt::print(out, "Report: {}\n", one_line(request.outputs.html));
-    if (!request.new_baseline.empty())
-        write_baseline(results, request.new_baseline, out);
-    if (!request.asserts_file.empty())
-        write_atomically(request.asserts_file, layout_asserts(results));
-    else if (request.settings.emit_asserts)
+    fmt::print(out, "{}", written);
+    if (request.settings.emit_asserts && request.asserts_file.empty())
         fmt::print("{}", layout_asserts(results));
     std::fflush(stdout);
     std::ranges::for_each(mistakes, print_error);

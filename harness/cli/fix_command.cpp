@@ -23,13 +23,21 @@ bool write_files(const Fixes& fixes) {
     for (const auto& [file, fixed] : fixes.files)
         require_writable(file);
     bool are_written = true;
-    for (const auto& [file, fixed] : fixes.files) {
-        const bool is_written = write_fixed(file, fixed);
-        fmt::print("{}: {}\n", one_line(relative_name(file)),
-                   is_written ? counted(fixed.fixes, "change")
-                              : "left alone, since it changed meanwhile; run fix again");
-        are_written &= is_written;
+    // It is printed last, since a reader such as `head` ends the program by closing its pipe.
+    std::string text;
+    try {
+        for (const auto& [file, fixed] : fixes.files) {
+            const bool is_written = write_fixed(file, fixed);
+            text += fmt::format("{}: {}\n", one_line(relative_name(file)),
+                                is_written ? counted(fixed.fixes, "change")
+                                           : "left alone, since it changed meanwhile; run fix again");
+            are_written &= is_written;
+        }
+    } catch (const InputError&) {
+        fmt::print("{}", text);
+        throw;
     }
+    fmt::print("{}", text);
     return are_written;
 }
 

@@ -74,7 +74,7 @@ int report(const ReportRequest& request) {
     const Strings gaps = missing_shards(results);
     for (const std::string& gap : gaps)
         fmt::print(stderr, "clport: error: {}\n", gap);
-    return gaps.empty() ? 0 : 1;
+    return gaps.empty() ? exit_passed : exit_failed;
 }
 
 Action declare_report(Arguments& arguments) {

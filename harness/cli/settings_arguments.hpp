@@ -16,7 +16,7 @@ void declare_host_arguments(Arguments& arguments, Settings& settings);
 /// --device and --icd.
 void declare_device_arguments(Arguments& arguments, Settings& settings);
 
-/// The two above, --no-devices, --only and --shard: all that decides which checks there are.
+/// All of the above, with --no-devices, --simulate, --only and --shard: what decides which checks there are.
 void declare_plan_arguments(Arguments& arguments, Settings& settings);
 
 /// The command line that gives the same checks with the same verdicts, without outputs and filters.

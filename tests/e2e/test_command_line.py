@@ -1,6 +1,7 @@
 import os
 import pty
 import re
+import signal
 import subprocess
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from harness import PROGRAM
 from kernels import CLEAN, LITERAL
 
-COMMANDS = "check lint layout build run fix report devices targets list explain init doctor record"
+COMMANDS = "check lint layout build run fix report devices targets list explain init doctor record simulate lsp"
 
 
 @pytest.mark.parametrize("command", COMMANDS.split())
@@ -94,6 +95,18 @@ def test_the_stored_command_repeats_a_check(clport):
     first = clport("lint", "my dir", "-D", "GAIN=1 + 0.5", "--target", "cl1.2-min")
     again = clport(*first.results["command"][1:], "--only", first.check()["id"])
     assert again.findings() == first.findings() != []
+
+
+def test_files_are_written_though_the_reader_of_the_findings_has_gone(clport):
+    clport.write("k.cl", LITERAL)
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [PROGRAM, "lint", "--results", "results.json", "--write-baseline", "known.json"]
+    done = subprocess.run(command, cwd=clport.folder, env=clport.environment, stdout=writer, check=False)
+    os.close(writer)
+    assert done.returncode == -signal.SIGPIPE
+    assert "double-literal" in (clport.folder / "results.json").read_text()
+    assert clport("lint", "--baseline", "known.json").status == 0
 
 
 def test_a_terminal_gets_a_progress_line(clport):

@@ -4,10 +4,6 @@
 #include "platform/processes/foreground.hpp"
 #include "support/error.hpp"
 
-#include <fmt/format.h>
-
-#include <cstdio>
-
 namespace clport {
 namespace {
 

@@ -22,9 +22,9 @@ public:
     void remove_earlier_recording();
     /// `file` is relative to the folder.
     void write(const std::string& file, std::string_view content);
-    void remove(const std::string& file);
 
 private:
+    void remove(const std::string& file);
     bool is_ours(const fs::path& file) const;
     void note(const std::string& file, const std::string& hash);
 
