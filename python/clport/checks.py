@@ -112,6 +112,6 @@ class Project:
         with tempfile.TemporaryDirectory() as scratch:
             file = self.folder / (take_out(arguments, "--results")[0].results or Path(scratch, "results.json"))
             before = time_of(file)
-            done = self._run("check", *arguments, "--results", str(file), *(f"--only={name}" for name in only))
+            done = self._run("check", f"--results={file}", *(f"--only={name}" for name in only), *arguments)
             results = json.loads(file.read_bytes()) if time_of(file) != before else {}
         return Run(done.returncode, done.stdout + done.stderr, results)
