@@ -59,6 +59,12 @@ foreach(file IN LISTS end_to_end)
   set_tests_properties(e2e.${name} PROPERTIES LABELS e2e SKIP_RETURN_CODE 77 TIMEOUT 1200
                                               ENVIRONMENT "CLPORT_BUILD_DIR=${PROJECT_BINARY_DIR}")
 endforeach()
+# The longest start first, also in a new build folder, where CTest has no times to go by.
+set_tests_properties(e2e.vendor_targets e2e.report_page e2e.broken_drivers e2e.record_launches e2e.action e2e.package
+                     e2e.lint_reuse PROPERTIES COST 100)
+# The bundle's tests keep out of the user's own cache.
+file(CONFIGURE OUTPUT environment.cmake CONTENT [=[set(ENV{CLPORT_CACHE_DIR} [[@CMAKE_CURRENT_BINARY_DIR@/cache]])]=] @ONLY)
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_BINARY_DIR}/environment.cmake")
 # The sanitize preset runs these too.
 set_property(TEST e2e.lint_samples e2e.lint_gaps e2e.simulate_faults e2e.simulate_language
              APPEND PROPERTY LABELS samples)

@@ -1,5 +1,6 @@
 """Drives a report in headless Chromium and Firefox."""
 
+import itertools
 import json
 import os
 import shutil
@@ -16,6 +17,9 @@ CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    # Each would make a new process or frame for every load.
+    "--disable-site-isolation-trials",
+    "--disable-features=RenderDocument,BackForwardCache,SpareRendererForSitePerProcess",
 ]
 
 
@@ -34,10 +38,17 @@ def selenium_for(browser, driver):
 class Page:
     """What a test does with a page. Each browser adds its `driver`, `emulate` and `complaints`."""
 
+    screen = None
+    loads = itertools.count()
+
     def open(self, file, fragment="", width=1280, scheme="light"):
-        self.emulate(width, scheme)
-        self.driver.get("about:blank")
-        self.driver.get(file.as_uri() + fragment)
+        if self.screen != (width, scheme):
+            self.screen = width, scheme
+            self.emulate(width, scheme)
+        # The query makes it a new load. Firefox's driver does not wait for one to the same path with a fragment.
+        if fragment and self.driver.current_url.startswith(file.as_uri()):
+            self.driver.get("about:blank")
+        self.driver.get(f"{file.as_uri()}?{next(self.loads)}{fragment}")
         self.wait("'ready' in document.body.dataset")
 
     def value(self, expression, *arguments):

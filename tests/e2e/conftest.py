@@ -15,6 +15,12 @@ def clport(tmp_path):
 
 
 @pytest.fixture
+def all_drivers(clport):
+    """Lets the program see every driver that is installed."""
+    del clport.environment["OCL_ICD_VENDORS"]
+
+
+@pytest.fixture
 def pocl():
     return require_driver("pocl")
 

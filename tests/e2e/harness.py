@@ -14,6 +14,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLPORT_BUILD_DIR", ROOT / "build"))
 PROGRAM = BUILD / "bin" / "clport"
+# Loading every installed driver costs more than most checks. A selector still switches rusticl and Oclgrind on.
+POCL_ALONE = {"OCL_ICD_VENDORS": "pocl.icd"}
 # The environment in which the only driver is PoCL behind tests/mock_icd.
 MOCK = {"OCL_ICD_VENDORS": str(BUILD / "tests/libclport-mock-icd.so"), "MOCK_ICD_DRIVER": "libpocl.so.2"}
 
@@ -86,7 +88,7 @@ class Clport:
 
     def __init__(self, folder):
         self.folder = folder
-        self.environment = {**clean_environment(), "CLPORT_CACHE_DIR": str(folder.parent / "cache")}
+        self.environment = {**clean_environment(), **POCL_ALONE, "CLPORT_CACHE_DIR": str(folder.parent / "cache")}
 
     def write(self, name, content):
         """Text is dedented and loses its first line break; bytes are written as they are."""

@@ -3,13 +3,13 @@
 import subprocess
 import tomllib
 
-from harness import ROOT, missing
+from harness import POCL_ALONE, ROOT, missing
 
 APPLICATIONS = ROOT / "tests" / "applications"
 QUICK = ["--no-replay"]
 # What an application needs to see that driver and no other.
 DRIVERS = {
-    "pocl": {"OCL_ICD_VENDORS": "pocl.icd"},
+    "pocl": POCL_ALONE,
     "rusticl": {"OCL_ICD_VENDORS": "rusticl.icd", "RUSTICL_ENABLE": "llvmpipe"},
 }
 

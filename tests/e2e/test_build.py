@@ -108,6 +108,16 @@ def test_a_changed_header_is_seen_by_every_driver(clport, driver):
     assert clport("build", "--device", driver).status == 1
 
 
+def test_a_second_checkout_shares_the_drivers_cache_and_keeps_its_own_headers(clport, pocl):
+    cache, entries = clport.folder / "pocl", []
+    for folder, value, status in [("a", "1", 0), ("b", "1", 0), ("c", "1 +", 1)]:
+        clport.write(f"{folder}/h.h", f"int f(void) {{ return {value}; }}\n")
+        file = clport.write(f"{folder}/k.cl", '#include "h.h"\n' + CLEAN)
+        assert clport("build", "--device", pocl, cwd=file.parent, env={"POCL_CACHE_DIR": str(cache)}).status == status
+        entries.append(set(cache.glob("*/*/program.bc")))
+    assert entries[0] and entries[0] == entries[1]
+
+
 def test_an_unknown_option_is_a_finding_with_the_drivers_words(clport, pocl):
     clport.write("twice.cl", CLEAN)
     (finding,) = clport("build", "--options=-cl-no-such-thing", "--device", pocl).findings()

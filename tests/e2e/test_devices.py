@@ -29,7 +29,7 @@ def test_a_device_is_described_by_the_language_that_it_really_compiles(clport, p
     assert "cl_khr_fp64" in found["pocl-cpu"]["target"]["extensions"]
 
 
-def test_only_a_selector_switches_a_driver_on(clport, pocl, rusticl, oclgrind):
+def test_only_a_selector_switches_a_driver_on(clport, all_drivers, pocl, rusticl, oclgrind):
     assert not {"oclgrind", "rusticl-cpu"} & set(devices(clport)[1])
     _, found = devices(clport, "--device", "all", "--device", rusticl, "--device", oclgrind)
     assert {"pocl-cpu", "oclgrind", "rusticl-cpu"} <= set(found)
@@ -100,7 +100,7 @@ def test_doctor_says_what_is_wrong_and_what_to_install(clport, no_drivers):
         assert part in outcome.out
 
 
-def test_doctor_shows_each_platform(clport, pocl):
+def test_doctor_shows_each_platform(clport, all_drivers, pocl):
     outcome = clport("doctor")
     assert outcome.status == 0
     assert "platform Portable Computing Language, device pocl-cpu" in outcome.out

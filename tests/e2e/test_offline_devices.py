@@ -127,7 +127,7 @@ def test_a_case_fails_where_its_groups_are_too_large_and_runs_nowhere(clport, co
     assert clport("check", "--device", compiler, "--no-simulate", "--fail-on-skip", "fits.case.toml").status == 1
 
 
-def test_only_its_own_id_selects_it(clport, amd):
+def test_only_its_own_id_selects_it(clport, all_drivers, amd):
     for selector in ("all", "gpu", "amd", "offline", "intel"):
         listed = clport("devices", "--json", "--device", selector).out
         assert not [device for device in json.loads(listed or "[]") if "offline" in device["id"]]

@@ -97,6 +97,7 @@ def test_the_command_says_where_to_run_it(page, made):
 
 @pytest.mark.parametrize("opener", ["#causes .instance", "#entries .entry"])
 def test_back_closes_a_finding_and_a_link_opens_it(page, made, opener):
+    before = page.driver.current_url
     page.open(made("linted"))
     page.click(opener)
     link, place = page.value("[location.hash, scrollY]")
@@ -108,7 +109,7 @@ def test_back_closes_a_finding_and_a_link_opens_it(page, made, opener):
     page.click("#panel a.chip")
     page.close_panel()
     page.driver.back()
-    assert page.driver.current_url == "about:blank"
+    assert page.driver.current_url == before
     page.open(made("linted"), link)
     assert page.texts("#panel .headline code") == ["src/blur.cl:1:27"]
     page.open(made("linted"), "#finding=gone")

@@ -134,8 +134,8 @@ def test_a_reference_that_fails_is_an_error(clport, pocl):
         assert cause in check["reason"]
     twice = launch("saxpy", 1, 'a = 2, x = "y", y = { values = [1] }', 'y = { cpp = "ref.cpp:saxpy" }')
     assert "the same element type" in run_case(clport, twice).check(status="error")["reason"]
-    endless = run_case(clport, saxpy('python = "ref.py:endless"'), "--timeout", "3").check(status="error")
-    assert "within 3 s" in endless["reason"]
+    endless = run_case(clport, saxpy('python = "ref.py:endless"'), "--timeout", "2").check(status="error")
+    assert "within 2 s" in endless["reason"]
 
 
 def test_doubles_widen(clport, pocl):

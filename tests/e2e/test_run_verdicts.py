@@ -179,7 +179,7 @@ def test_a_crash_and_an_endless_kernel_cost_one_check_each(clport, pocl):
     cases = {name: launch(name, 1, "y = { values = [0] }", "y = { fill = 1 }") for name in ("crash", "endless", "fine")}
     # Fills the driver's cache, so that the short timeout is not spent on a build.
     run_table(clport, {"fine": cases["fine"]}, source=source)
-    checks = run_table(clport, cases, "--timeout", "8", source=source)
+    checks = run_table(clport, cases, "--timeout", "5", source=source)
     assert statuses(checks) == {"crash": "crash", "endless": "timeout", "fine": "pass"}
 
 

@@ -56,8 +56,8 @@ DriverProgram driver_program(const Compilation& compilation, const Device& devic
     blank_line_directives(program.source.text);
     Strings options;
     for (const std::string& folder : compilation.options.include) {
-        // The name is relative and the same in every run, since a driver's cache is keyed on the options.
-        const std::string link = "include-" + hash_of(folder).substr(0, 12);
+        // The name is the same in every run and every checkout, since a driver's cache is keyed on the options.
+        const std::string link = "include-" + hash_of(relative_name(folder)).substr(0, 12);
         if (!fs::is_symlink(scratch / link))
             fs::create_directory_symlink(folder, scratch / link);
         program.folders[link] = folder;
