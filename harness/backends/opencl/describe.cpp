@@ -56,8 +56,8 @@ void read_languages(const cl::Device& handle, Device& device) {
         add_once(target.other_c_versions,
                  fmt::format("{}.{}", CL_VERSION_MAJOR(entry.version), CL_VERSION_MINOR(entry.version)));
     }
-    // It builds this language without listing it.
-    if (is_intel_gpu(handle))
+    // These build this language without listing it.
+    if (is_intel_gpu(handle) || contains(device.platform, "NVIDIA"))
         add_once(target.other_c_versions, "2.0");
     target.features.emplace();
     for (const cl_name_version& entry : info_or_empty<Names>(handle, CL_DEVICE_OPENCL_C_FEATURES))
