@@ -11,8 +11,8 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// Runs a case under each of its ways of moving data, until one has findings, and adds those and the measurements to
-/// `check`. Throws BuildRefused, Skipped, ReferenceFailure and WorkerFailure.
+/// Runs a case under each of its ways of moving data, and adds the findings and the measurements to `check`. Throws
+/// BuildRefused, Skipped, ReferenceFailure and WorkerFailure.
 void check_launches(const Job& job, const PreparedProgram& program, const BoundCase& bound, Workbench& bench,
                     Check& check);
 
