@@ -144,6 +144,11 @@ bool is_open(const Entry& entry) {
     return entry.standing < Standing::baselined;
 }
 
+Harm harm_of(const Finding& finding) {
+    const RuleFacts* rule = find_rule(finding.rule);
+    return rule != nullptr ? rule->harm : Harm::refusal;
+}
+
 Place place_of(const Entry& entry) {
     return entry.finding.place.file.empty() ? Place{entry.checks.front()->subject} : entry.finding.place;
 }

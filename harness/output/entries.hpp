@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/results/results.hpp"
+#include "model/rules.hpp"
 
 namespace clport {
 
@@ -37,6 +38,9 @@ std::vector<Entry> entries_of(const Results& results);
 
 /// Whether it asks for attention: neither the baseline nor an expectation holds it.
 bool is_open(const Entry& entry);
+
+/// That of its rule. A check that was cut short counts as a refusal.
+Harm harm_of(const Finding& finding);
 
 /// The finding's place, or the subject where it has none.
 Place place_of(const Entry& entry);

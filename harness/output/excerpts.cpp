@@ -1,6 +1,7 @@
 #include "output/excerpts.hpp"
 
 #include "model/json.hpp"
+#include "output/run_folder.hpp"
 #include "platform/installation.hpp"
 
 #include <bit>
@@ -40,12 +41,7 @@ fs::path resolved(const fs::path& path) {
 fs::path top_above(const fs::path& root) {
     if (const std::string workspace = environment("GITHUB_WORKSPACE"); !workspace.empty())
         return resolved(workspace);
-    std::error_code ignored;
-    for (fs::path folder = root; folder.has_relative_path(); folder = folder.parent_path()) {
-        if (fs::exists(folder / ".git", ignored))
-            return folder;
-    }
-    return lies_in(root, fs::current_path()) ? fs::current_path() : root;
+    return checkout_above(root).value_or(lies_in(root, fs::current_path()) ? fs::current_path() : root);
 }
 
 } // namespace

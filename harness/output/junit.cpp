@@ -95,7 +95,7 @@ void add_gaps(pugi::xml_node root, const Results& results) {
     for (const std::string& absence : results.absent_devices)
         add("skipped", absence);
     if (results.fail_on_skip && leaves_work_undone(results))
-        add("failure", "left out: " + omissions_in_brief(results, omissions_of(results)));
+        add("failure", work_undone(results));
     if (results.checks.empty())
         add("skipped", "nothing was checked");
 }

@@ -167,4 +167,15 @@ std::string omissions_in_brief(const Results& results, const std::vector<Omissio
     return in_prose(parts);
 }
 
+std::string work_undone(const Results& results) {
+    if (!leaves_work_undone(results))
+        return "";
+    Strings clauses;
+    if (const std::string left_out = omissions_in_brief(results, omissions_of(results)); !left_out.empty())
+        clauses.push_back("the run left out " + left_out);
+    if (std::ranges::any_of(results.kernels, &KernelCoverage::guessed))
+        clauses.emplace_back("kernels were checked only on a guess");
+    return join(clauses, ", and ");
+}
+
 } // namespace clport

@@ -23,7 +23,7 @@ struct Omission {
 /// By kind, and the largest first.
 std::vector<Omission> omissions_of(const Results& results);
 
-/// Such as "kernels not checked" or "skipped on a and b".
+/// Such as "not checked" or "skipped on a and b".
 std::string heading_of(const Omission& omission);
 
 /// Such as "12 found, 10 linted, 10 built, 2 run; 2 not checked". Empty where no kernel was found.
@@ -31,5 +31,8 @@ std::string kernel_counts(const Results& results);
 
 /// Such as "2 kernels, 1 branch and 4 checks". Empty where nothing was left out.
 std::string omissions_in_brief(const Results& results, const std::vector<Omission>& omissions);
+
+/// What --fail-on-skip fails, as a clause; empty where there is nothing.
+std::string work_undone(const Results& results);
 
 } // namespace clport

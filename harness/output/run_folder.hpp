@@ -2,9 +2,14 @@
 
 // The folder in which a check can be repeated.
 
-#include <string>
+#include "platform/files/files.hpp"
+
+#include <optional>
 
 namespace clport {
+
+/// The top of the Git checkout that holds an absolute folder.
+std::optional<fs::path> checkout_above(fs::path folder);
 
 /// The current folder as `Results::folder` holds it, so that it stays right in another clone.
 std::string current_run_folder();

@@ -185,9 +185,8 @@ void notify_of_gaps(Writer& writer, const Results& results, const std::vector<En
         writer.notify(Severity::error, gap);
     for (const std::string& absence : results.absent_devices)
         writer.notify(Severity::warning, absence);
-    if (const std::string left_out = omissions_in_brief(results, omissions_of(results));
-        !left_out.empty() && leaves_work_undone(results))
-        writer.notify(results.fail_on_skip ? Severity::error : Severity::warning, "left out: " + left_out);
+    if (const std::string undone = work_undone(results); !undone.empty())
+        writer.notify(results.fail_on_skip ? Severity::error : Severity::warning, undone);
     if (!checked_anything(results))
         writer.notify(Severity::error, "nothing was checked");
 }

@@ -114,23 +114,26 @@ Strings caveats(const Results& results, const Extent& checked) {
         found.push_back(fmt::format("The driver {} is unusable: {}", problem.driver, problem.cause));
     if (!checked)
         return found;
-    const auto skipped_from = [&](Stage first) {
+    using Reasons = std::map<std::string, std::string>;
+    const auto add_skipped = [&](std::string_view heading, const Reasons& skipped, const Reasons& named_before) {
         Strings groups;
-        for (const auto& [group, reason] : always_skipped(results, first, Stage::run))
-            groups.push_back(group);
-        return groups;
+        for (const auto& [group, reason] : skipped) {
+            if (!named_before.contains(group))
+                groups.push_back(group);
+        }
+        if (!groups.empty())
+            found.push_back(fmt::format("{}: {}.", heading, some_of(groups)));
     };
-    const Strings unchecked = skipped_from(Stage::lint);
-    if (!unchecked.empty())
-        found.push_back(fmt::format("Skipped everywhere: {}.", some_of(unchecked)));
+    const Reasons everywhere = always_skipped(results, Stage::lint, Stage::simulate);
+    add_skipped("Skipped everywhere", everywhere, {});
     if (const Strings unpaired = unpaired_structs(results); !unpaired.empty())
         found.push_back(fmt::format("Never compared with a host's struct (see --host): {}.", some_of(unpaired)));
-    Strings unbuilt = skipped_from(Stage::build);
-    std::erase_if(unbuilt, [&](const std::string& group) { return std::ranges::binary_search(unchecked, group); });
-    if (!checked.has_devices())
+    add_skipped("Never linted", always_skipped(results, Stage::lint, Stage::lint), everywhere);
+    if (checked.has_devices())
+        add_skipped("Never built on a real device", always_skipped(results, Stage::build, Stage::run), everywhere);
+    else
         found.emplace_back("Nothing was built or run on a real device.");
-    else if (!unbuilt.empty())
-        found.push_back(fmt::format("Never built on a real device: {}.", some_of(unbuilt)));
+    add_skipped("Never simulated", always_skipped(results, Stage::simulate, Stage::simulate), everywhere);
     return found;
 }
 
@@ -168,8 +171,8 @@ std::vector<Cause> causes_of(const Results& results, const std::vector<Entry>& e
     for (auto& [rule, cause] : by_rule)
         causes.push_back(std::move(cause));
     std::ranges::stable_sort(causes, [](const Cause& a, const Cause& b) {
-        return std::tie(a.example->standing, b.failed_checks, b.entries) <
-               std::tie(b.example->standing, a.failed_checks, a.entries);
+        return std::tuple(a.example->standing, harm_of(b.example->finding), b.failed_checks, b.entries) <
+               std::tuple(b.example->standing, harm_of(a.example->finding), a.failed_checks, a.entries);
     });
     return causes;
 }

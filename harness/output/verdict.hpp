@@ -32,7 +32,7 @@ struct Verdict {
     std::string kernels;
     std::vector<Omission> omissions;
     std::map<Grade, std::size_t> counts;
-    /// The one behind most failures first.
+    /// Errors first; of those the most harmful, and then the one behind most failures.
     std::vector<Cause> causes;
 };
 

@@ -51,6 +51,7 @@ def outlook_of(column: Column, rows: list[Row], content: Record) -> Outlook:
     stages = sorted({check["stage"] for check in done}, key=STAGES.index)
     if grade != "fail" and content["left_out"]["missing_shards"]:
         return Outlook(column.name, "error", "Not known", ["a shard is missing", *details], stages)
-    if grade == "pass" and any(not kernel["stages"] or kernel["guessed"] for kernel in content["kernels"]):
+    has_gaps = any(check.get("gaps") for check in done)
+    if grade == "pass" and (has_gaps or any(not each["stages"] or each["guessed"] for each in content["kernels"])):
         grade = "skip"
     return Outlook(column.name, grade, ANSWERS[grade][0], details, stages)

@@ -124,6 +124,14 @@ def test_sarif_of_an_incomplete_run_closes_no_alert(clport, one, shard, complete
     assert invocation["executionSuccessful"] == complete == ("error" not in levels)
 
 
+def test_a_guess_that_fails_the_run_is_in_junit_and_sarif(clport):
+    kernels = [{"name": "k", "file": "a.cl", "line": 1, "stages": ["lint"], "guessed": True}]
+    file = write_results(clport, "a.json", check(), kernels=kernels, fail_on_skip=True)
+    assert "only on a guess" in junit(clport, "report", file).find(".//failure").get("message")
+    (invocation,) = sarif(clport, "report", file)["invocations"]
+    assert not invocation["executionSuccessful"] and "only on a guess" in str(invocation)
+
+
 def test_sarif_names_the_file_behind_a_link(clport):
     clport.write("real/k.cl", KERNEL)
     (clport.folder / "link").symlink_to("real")

@@ -97,6 +97,9 @@ def test_no_module_of_the_project_is_imported(clport):
         ([check(), check(on="b")], {}, "pass", "All 2 checks passed, on 2 targets."),
         ([check(), check("xfail", "b.cl")], {}, "pass", "No unexpected failure on 1 target."),
         ([check(), check("skip", "b.cl")], {}, "pass", "Skipped everywhere: b.cl."),
+        ([check(), check("skip", stage="simulate")], {}, "pass", "Never simulated: a.cl."),
+        ([check("skip"), check(stage="build", on="gpu")], {}, "pass", "Never linted: a.cl."),
+        ([check(gaps=["a loop is too long"])], {}, "pass", "Partly checked"),
         ([check(), check("fail", "b.cl")], {}, "fail", "1 of 2 programs fails on cl1.2-min."),
         (
             [check("fail"), check("fail", "b.cl", "t")],
@@ -117,6 +120,27 @@ def test_no_module_of_the_project_is_imported(clport):
 def test_the_verdict(clport, checks, more, tone, sentence):
     page = page_of(clport, write_results(clport, "a.json", *checks, **more))
     assert f'class="tone-{tone}"' in page and sentence in page
+
+
+@pytest.mark.parametrize(
+    ("other", "more", "words"),
+    [
+        ("pass", {}, "no check was left out"),
+        ("timeout", {}, "1 check did not finish"),
+        ("pass", {"absent_devices": ["no gpu"], "shard": {"index": 1, "count": 2}}, "no gpu"),
+    ],
+)
+def test_the_page_says_that_nothing_was_left_out_only_where_that_is_so(clport, other, more, words):
+    file = write_results(clport, "a.json", check(), check(other, stage="build", on="cpu"), **more)
+    card = re.search('(?s)id="gaps".*?</section>', page_of(clport, file, status=int("shard" in more)))[0]
+    assert words in card and ("left out" in card) == ("left out" in words)
+    assert ("shard 2 of 2 is missing" in card) == ("shard" in more)
+
+
+def test_wrong_results_are_to_be_mended_before_refusals(clport):
+    refused = [check("fail", name, findings=[finding(file=name)]) for name in ("b.cl", "c.cl")]
+    page = page_of(clport, write_results(clport, "a.json", *refused, check("fail", findings=[finding("data-race")])))
+    assert re.findall('href="#rule=(.*?)"', page) == ["data-race", "double-literal"]
 
 
 def test_shards_merge_to_the_whole_and_a_missing_one_is_an_error(clport):

@@ -373,7 +373,7 @@ def test_a_large_report_is_compressed_and_loses_nothing(page, made):
 
 def test_omissions_that_differ_only_in_their_remedies_are_counted_together(page, made):
     page.open(made("large"))
-    assert page.texts("#gaps li b") == ["300 kernels not checked:"]
+    assert page.texts("#gaps li b") == ["300 checks did not finish", "300 kernels not checked:"]
 
 
 def test_a_report_of_nothing(page, made):

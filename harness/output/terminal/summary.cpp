@@ -138,10 +138,11 @@ std::string verdict_of(const Results& results, const std::vector<Entry>& entries
     case 0:
         return "Passed" + details;
     case 1:
-        return (totals.empty() && results.fail_on_skip && leaves_work_undone(results)
-                    ? "Failed: --fail-on-skip is given, and " +
-                          (left_out.empty() ? "kernels were checked only on a guess" : "the run left out " + left_out)
-                    : "Failed" + (totals.empty() ? "" : details));
+        if (!totals.empty())
+            return "Failed" + details;
+        return results.fail_on_skip && leaves_work_undone(results)
+                   ? "Failed: --fail-on-skip is given, and " + work_undone(results)
+                   : "Failed";
     default:
         return results.absent_devices.empty() ? "Nothing was checked"
                                               : "Incomplete: " + join(results.absent_devices, "; ");

@@ -1,6 +1,5 @@
 #include "output/terminal/terminal.hpp"
 
-#include "model/rules.hpp"
 #include "output/entries.hpp"
 #include "output/terminal/layout_table.hpp"
 #include "output/terminal/resources.hpp"
@@ -40,11 +39,6 @@ std::string where(const Entry& entry) {
     if (!contains(variants, ""))
         text += variants.size() > 3 ? fmt::format(", in {} variants", variants.size()) : ", as " + in_prose(variants);
     return text;
-}
-
-Harm harm_of(const Finding& finding) {
-    const RuleFacts* rule = find_rule(finding.rule);
-    return rule != nullptr ? rule->harm : Harm::refusal;
 }
 
 /// The open findings of one rule and severity, by place.
