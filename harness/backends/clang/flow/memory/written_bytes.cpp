@@ -2,6 +2,10 @@
 
 #include <llvm/ADT/MapVector.h>
 
+#include <clang/Basic/SourceManager.h>
+
+#include <utility>
+
 namespace clport::flow {
 
 using namespace clang;
@@ -91,6 +95,32 @@ std::vector<UnsetEdge> WrittenBytes::unset_edges(const MemoryEvent& read, const 
         }
     }
     return edges;
+}
+
+bool is_above(const MemoryEvent& first, const MemoryEvent& second, const ASTContext& ast) {
+    return ast.getSourceManager().isBeforeInTranslationUnit(first.where->getExprLoc(), second.where->getExprLoc());
+}
+
+UnsetRead first_unset_read(const CFG& graph, MemoryEvents& events, const ASTContext& ast) {
+    for (;;) {
+        UnsetRead found{WrittenBytes(graph, events, WrittenBytes::AtUnsetRead::stop)};
+        found.written.for_each([&](const MemoryEvent& event, const CFGBlock& block, const Bytes& written) {
+            found.may_write |= event.kind == MemoryEvent::Kind::write && event.bytes.any();
+            if (event.kind != MemoryEvent::Kind::read || (written & event.bytes).any() ||
+                (found.event != nullptr && !is_above(event, *found.event, ast)))
+                return;
+            found.event = &event;
+            found.is_unconditional = &block == successors(graph.getEntry()).front();
+        });
+        if (found.event == nullptr || !found.event->resolve)
+            return found;
+        for (auto& [block, list] : events) {
+            for (MemoryEvent& event : list) {
+                if (&event == found.event)
+                    event = std::exchange(event.resolve, nullptr)();
+            }
+        }
+    }
 }
 
 } // namespace clport::flow

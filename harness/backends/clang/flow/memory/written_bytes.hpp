@@ -61,4 +61,21 @@ private:
     std::vector<std::optional<Bytes>> before_;
 };
 
+/// Whether one event stands before another in the source.
+bool is_above(const MemoryEvent& first, const MemoryEvent& second, const clang::ASTContext& ast);
+
+struct UnsetRead {
+    /// Of the paths up to such reads.
+    WrittenBytes written;
+    /// Null if there is none.
+    const MemoryEvent* event = nullptr;
+    /// It is in the entry block.
+    bool is_unconditional = false;
+    /// Some path writes before it comes to such a read.
+    bool may_write = false;
+};
+
+/// The first read in the source that finds nothing written on any path. It resolves the events that would be that read.
+UnsetRead first_unset_read(const clang::CFG& graph, MemoryEvents& events, const clang::ASTContext& ast);
+
 } // namespace clport::flow
