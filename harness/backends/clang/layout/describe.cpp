@@ -42,7 +42,6 @@ Strings names_of(QualType type) {
 }
 
 TypeKind scalar_kind(QualType type) {
-    static const Strings address_sized{"size_t", "ptrdiff_t", "intptr_t", "uintptr_t"};
     if (type->isBooleanType())
         return TypeKind::boolean;
     if (type->isRealFloatingType())
@@ -51,8 +50,7 @@ TypeKind scalar_kind(QualType type) {
         return TypeKind::handle;
     if (!type->isIntegralOrEnumerationType())
         return TypeKind::pointer;
-    const auto is_address_sized = [](const std::string& name) { return contains(address_sized, name); };
-    return std::ranges::any_of(names_of(type), is_address_sized) ? TypeKind::address_sized : TypeKind::integer;
+    return is_size_type(type) ? TypeKind::address_sized : TypeKind::integer;
 }
 
 class Describer {

@@ -34,12 +34,6 @@ void keep_argument(ClangDiagnostic& kept, const clang::Diagnostic& diagnostic, u
     case Engine::ak_qualtype:
         kept.types.push_back(clang::QualType::getFromOpaquePtr(reinterpret_cast<void*>(diagnostic.getRawArg(index))));
         break;
-    case Engine::ak_sint:
-        kept.numbers.push_back(diagnostic.getArgSInt(index));
-        break;
-    case Engine::ak_uint:
-        kept.numbers.push_back(static_cast<std::int64_t>(diagnostic.getArgUInt(index)));
-        break;
     default:
         break;
     }

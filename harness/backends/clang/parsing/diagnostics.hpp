@@ -14,11 +14,9 @@ struct ClangDiagnostic {
     bool is_error = false;
     clang::SourceLocation location;
     std::string message;
-    /// The message's arguments by kind, each in order: names and other text, types, and the numbers that pick a
-    /// wording.
+    /// The message's arguments by kind, each in order: names and other text, and types.
     Strings names;
     std::vector<clang::QualType> types;
-    std::vector<std::int64_t> numbers;
     std::vector<clang::SourceRange> ranges;
     std::vector<ClangDiagnostic> notes;
 };
