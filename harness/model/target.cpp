@@ -78,8 +78,8 @@ bool accepts_language(const Target& target, std::string_view version) {
 }
 
 const Strings& forgivable_rules() {
-    static const Strings rules =
-        words("constant-arguments image-qualifier long-long recursion reserved-word variadic-macro vector-subscript");
+    static const Strings rules = words("builtin-name-clash constant-arguments image-qualifier long-long recursion "
+                                       "reserved-word variadic-macro vector-subscript");
     return rules;
 }
 

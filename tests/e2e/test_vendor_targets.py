@@ -13,7 +13,6 @@ from harness import PROGRAM, ROOT, require_driver
 LAUNCH_LIMIT = "the device states this limit, and its compiler does not look at it"
 STATED = {
     "ambiguous-overload/integers_only.cl": "Intel's native_ functions also take halves",
-    "builtin-name-clash/later_on_an_old_target.cl": "the compiler lacks the name in this language",
     "constant-arguments/counted.cl": LAUNCH_LIMIT,
     "parameter-size/by_value.cl": LAUNCH_LIMIT,
     "sampler-misuse/not_constant.cl": "lint fails it too, by a rule that is about results",

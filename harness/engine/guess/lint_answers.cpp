@@ -57,7 +57,7 @@ void drop_unsafe_fixes(std::vector<Finding>& findings, const Source& source) {
 /// These are left to the standard targets.
 void drop_forgiven(LintAnswer& answer, const Target& target) {
     // Some findings of these rules are Clang's own errors, which no compiler forgives.
-    static const Strings partly_clangs = words("image-qualifier reserved-word");
+    static const Strings partly_clangs = words("builtin-name-clash image-qualifier reserved-word");
     std::erase_if(answer.findings, [&](const Finding& finding) {
         return finding.severity == Severity::error && contains(target.forgives, finding.rule) &&
                (answer.parses || !contains(partly_clangs, finding.rule));

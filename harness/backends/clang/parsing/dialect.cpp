@@ -1,8 +1,12 @@
 #include "backends/clang/parsing/dialect.hpp"
 
+#include "backends/clang/ast.hpp"
+#include "backends/clang/features/builtin_names.hpp"
 #include "backends/clang/parsing/wide_vectors.hpp"
 #include "platform/files/files.hpp"
 
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Preprocessor.h>
 #include <fmt/format.h>
 
 #include <set>
@@ -146,8 +150,11 @@ std::string restored_macros(const Options& options) {
 
 /// What only a first parse shows that a program needs.
 struct Needs {
-    /// Intel's and AMD's built-ins are only in Clang's full header, which takes thirty times as long.
+    /// Clang's full header takes thirty times as long. It alone has Intel's and AMD's built-ins, and it alone lets a
+    /// function of the user's overload a built-in, as vendors' compilers do.
     bool full_header = false;
+    /// What the target's declarations make of the features' macros, by which that header chooses its functions.
+    std::string feature_macros;
     /// The names of stand-ins that it declares itself, as under `#ifndef M_PI`.
     Strings own_constants;
     WideVectors wide_vectors;
@@ -178,9 +185,10 @@ ParseInput program_input(const Compilation& compilation, const Needs& needs) {
     input.source = compilation.source;
     // Not all drivers let a kernel include them.
     input.offers_clang_headers = false;
-    const char* header = needs.full_header ? "opencl-c.h" : "opencl-c-base.h";
-    input.preamble = fmt::format("#include \"{}/{}\"\n", resource_headers(), header) +
-                     stand_ins(compilation, needs.own_constants) + restored_macros(compilation.options);
+    input.preamble = fmt::format("#include \"{}/opencl-c-base.h\"\n", resource_headers());
+    if (needs.full_header)
+        input.preamble += fmt::format("{}#include \"{}/opencl-c.h\"\n", needs.feature_macros, resource_headers());
+    input.preamble += stand_ins(compilation, needs.own_constants) + restored_macros(compilation.options);
     if (!compilation.target.declarations.empty())
         input.preamble += fmt::format("#include \"{}\"\n", compilation.target.declarations);
     return input;
@@ -192,11 +200,42 @@ bool misses_builtin(const Parse& parse, std::string_view prefix) {
     });
 }
 
+bool declares_builtin_name(const Parse& parse, const clang::DeclContext& scope) {
+    return llvm::any_of(scope.decls(), [&](const clang::Decl* declaration) {
+        if (const auto* enumeration = llvm::dyn_cast<clang::EnumDecl>(declaration))
+            return declares_builtin_name(parse, *enumeration);
+        const auto* named = llvm::dyn_cast<clang::NamedDecl>(declaration);
+        return named != nullptr && !is_builtin(*named) && !name_of(*named).empty() &&
+               has_builtin_function(parse, name_of(*named));
+    });
+}
+
+bool wants_full_header(const Compilation& compilation, const Parse& parse) {
+    return (misses_builtin(parse, "intel_sub_group") && may_use(compilation, "cl_intel_subgroups")) ||
+           (misses_builtin(parse, "amd_") && may_use(compilation, "cl_amd_media_ops")) ||
+           (contains(compilation.target.forgives, "builtin-name-clash") &&
+            declares_builtin_name(parse, *parse.ast().getTranslationUnitDecl()));
+}
+
+std::string feature_macros_of_declarations(const Parse& parse) {
+    std::string text;
+    for (const auto& entry : parse.preprocessor().macros()) {
+        const std::string_view name = entry.first->getName();
+        const clang::MacroDirective* latest = parse.preprocessor().getLocalMacroDirectiveHistory(entry.first);
+        if ((name.starts_with("cl_") || name.starts_with("__opencl_")) && latest != nullptr &&
+            parse.is_written_by_user(latest->getLocation()) && parse.sources().isInSystemHeader(latest->getLocation()))
+            text += fmt::format(fmt::runtime(latest->isDefined() ? "#define {} 1\n" : "#undef {}\n"), name);
+    }
+    return text;
+}
+
 Needs with_needs_of(const Compilation& compilation, const Parse& parse, Needs needs) {
     if (may_use(compilation, "cl_qcom_extra_vector_types"))
         needs.wide_vectors.add_missing(parse);
-    needs.full_header |= (misses_builtin(parse, "intel_sub_group") && may_use(compilation, "cl_intel_subgroups")) ||
-                         (misses_builtin(parse, "amd_") && may_use(compilation, "cl_amd_media_ops"));
+    if (!needs.full_header && wants_full_header(compilation, parse)) {
+        needs.full_header = true;
+        needs.feature_macros = feature_macros_of_declarations(parse);
+    }
     for (const ClangDiagnostic& error : parse.diagnostics()) {
         // Such an error is about the name, stands at it, and has a note at the stand-in.
         if (error.is_error && !error.notes.empty() && !error.names.empty() &&

@@ -39,7 +39,9 @@ void check_declaration(Lint& lint, const NamedDecl& declaration) {
                              (!isa<TypedefNameDecl>(declaration) && is_builtin_type(fullest_dialect(), name));
     if (!is_standard && !name.starts_with("amd_") && !name.starts_with("arm_"))
         return;
-    lint.reliance().on_everything = true;
+    // Such a compiler refuses only what Clang then does.
+    if (contains(lint.target().forgives, "builtin-name-clash"))
+        return;
     if (has_builtin_function(lint.parse(), name) ||
         (is_standard && !lint.shared<WrittenText>().is_conditional(declaration.getLocation())))
         report(lint, declaration.getLocation(), name);
@@ -49,6 +51,7 @@ bool has_builtin_before(const Lint& lint, const ClangDiagnostic& diagnostic) {
     // Clang declares a built-in function where its name first stands, even in the clashing declaration.
     const std::string name = lint.parse().spelling(diagnostic.location);
     return diagnostic.notes.empty() || !lint.parse().is_written_by_user(diagnostic.notes.front().location) ||
+           lint.parse().sources().isInSystemHeader(diagnostic.notes.front().location) ||
            has_builtin_function(lint.parse(), name);
 }
 
