@@ -95,9 +95,11 @@ void Functions::add_effects(const CallExpr& call, Effects& effects) {
         const Builtin kind = builtin_kind(call);
         more.group_call = must_converge(Scope::work_group, kind) ? &call : nullptr;
         more.sub_group_call = must_converge(Scope::sub_group, kind) ? &call : nullptr;
-        more.has_opaque_call = builtin_name(call).empty() || stand_in_called(call) >= StandIn::call;
+        const std::string_view name = builtin_name(call);
+        more.has_opaque_call = name.empty() || stand_in_called(call) >= StandIn::call;
         more.uses_atomics = is_atomic(kind);
         more.asks_id = is_id(kind);
+        more.asks_group = (more.asks_id && name.starts_with("get_global")) || name == "get_group_id";
         more.counts_sub_groups = kind == Builtin::sub_group_id || kind == Builtin::sub_group_count;
         more.uses_sub_groups = more.counts_sub_groups || kind == Builtin::lane || kind == Builtin::sub_group_size ||
                                kind == Builtin::sub_group_barrier;
@@ -117,6 +119,7 @@ void Functions::add_effects(const CallExpr& call, Effects& effects) {
     effects.uses_atomics |= more.uses_atomics;
     effects.has_opaque_call |= more.has_opaque_call;
     effects.asks_id |= more.asks_id;
+    effects.asks_group |= more.asks_group;
     effects.local_dimensions |= more.local_dimensions;
     effects.global_dimensions |= more.global_dimensions;
     // Nested calls can multiply the size past any integer.

@@ -25,6 +25,8 @@ struct Effects {
     bool uses_local_memory = false;
     bool uses_atomics = false;
     bool asks_id = false;
+    /// It asks for a global id or the group's, and so expects several work-groups.
+    bool asks_group = false;
     /// Its behaviour depends on the sub-group size.
     bool uses_sub_groups = false;
     /// It asks for the id or the number of sub-groups, and so expects several.

@@ -27,10 +27,16 @@ void check_atomic(Lint& lint, const SharedAccess& atomic) {
 void check(Lint& lint) {
     auto& functions = lint.shared<Functions>();
     for (const FunctionDecl* kernel : functions.kernels()) {
-        if (!functions.effects(*kernel->getBody()).uses_atomics)
+        const Effects& effects = functions.effects(*kernel->getBody());
+        // A kernel that goes by local ids alone is launched as one group.
+        if (!effects.uses_atomics || (effects.asks_id && !effects.asks_group))
             continue;
-        for (const SharedAccess& atomic : lint.shared<SharedMemory>().of(*kernel).launch_wide_atomics)
-            check_atomic(lint, atomic);
+        const std::vector<SharedAccess>& atomics = lint.shared<SharedMemory>().of(*kernel).launch_wide_atomics;
+        for (const SharedAccess& atomic : atomics) {
+            if (llvm::any_of(atomics,
+                             [&](const SharedAccess& each) { return each.is_write && each.storage == atomic.storage; }))
+                check_atomic(lint, atomic);
+        }
     }
 }
 

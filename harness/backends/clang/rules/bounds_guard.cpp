@@ -1,5 +1,6 @@
 #include "backends/clang/flow/functions.hpp"
 
+#include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 #include <llvm/Support/Regex.h>
 
@@ -109,9 +110,37 @@ private:
         });
     }
 
+    /// Whether the kernel knows of the extra element: it tests the id against the bound again, or adds 1 to the bound.
+    bool expects_bound(const RangeTest& test) const {
+        bool is_found = false;
+        for_each_node(*kernel_.getBody(), [&](const Stmt& node) {
+            const auto* other = dyn_cast<BinaryOperator>(&node);
+            if (other == nullptr || other == test.test)
+                return;
+            const Expr* left = other->getLHS()->IgnoreParenCasts();
+            const Expr* right = other->getRHS()->IgnoreParenCasts();
+            if (variable_of(right) == test.bound)
+                std::swap(left, right);
+            if (variable_of(left) == test.bound)
+                is_found |= other->isComparisonOp()
+                                ? variable_of(right) == test.id
+                                : other->getOpcode() == BO_Add && constant_integer(*right, lint_.ast()) == 1;
+        });
+        return is_found;
+    }
+
+    /// A store before the test, such as one that pads an output, shows that all work-items are meant to get that far.
+    bool stores_before(const RangeTest& test) const {
+        return llvm::any_of(body_.accesses, [&](const Access& access) {
+            return access.is_write && (is_global(access.place->getType()) || isa<CallExpr>(access.place)) &&
+                   lint_.parse().sources().isBeforeInTranslationUnit(access.place->getExprLoc(),
+                                                                     test.test->getExprLoc());
+        });
+    }
+
     void check_admitted(const RangeTest& test, llvm::ArrayRef<const Stmt*> guarded) {
         const Expr* access = access_by_id(guarded, *test.id);
-        if (access == nullptr)
+        if (access == nullptr || expects_bound(test))
             return;
         Finding& finding = lint_.report(
             test.test->getOperatorLoc(),
@@ -127,7 +156,7 @@ private:
                 return functions_.effects(*each).may_jump || functions_.effects(*each).group_call != nullptr;
             }))
             return;
-        if (const Expr* access = access_by_id(earlier, *test.id)) {
+        if (const Expr* access = access_by_id(earlier, *test.id); access != nullptr && !stores_before(test)) {
             Finding& finding = lint_.report(access->getBeginLoc(),
                                             fmt::format("'{}' indexes a buffer here, before it is tested against '{}'",
                                                         name_of(*test.id), name_of(*test.bound)));

@@ -89,7 +89,8 @@ private:
         const Expr& value = resolve(expression);
         const std::string_view name = function_of(value);
         if (is_inverse ? name == "rsqrt" : name == "sqrt" || name == "length" || name == "distance" || name == "hypot")
-            return true;
+            return llvm::any_of(cast<CallExpr>(value).arguments(),
+                                [&](const Expr* each) { return !each->isEvaluatable(functions_.ast()); });
         if (name == "recip")
             return has_length(*cast<CallExpr>(value).getArg(0), !is_inverse);
         if (const auto [one, divisor] = operands(value, BO_Div); one != nullptr)

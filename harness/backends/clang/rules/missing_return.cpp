@@ -7,6 +7,12 @@ namespace {
 
 using namespace clang;
 
+/// Also inside braces of its own.
+bool is_if(const Stmt* statement) {
+    const auto* block = dyn_cast_or_null<CompoundStmt>(statement);
+    return block != nullptr && block->size() == 1 ? is_if(block->body_front()) : isa_and_nonnull<IfStmt>(statement);
+}
+
 /// A loop, a switch or a chain of `else if` may well return for every input that the program has.
 bool plainly_goes_on(const Stmt* statement, const ASTContext& ast) {
     if (const auto* block = dyn_cast_or_null<CompoundStmt>(statement))
@@ -15,7 +21,7 @@ bool plainly_goes_on(const Stmt* statement, const ASTContext& ast) {
         if (const auto known = constant_integer(*branch->getCond(), ast))
             return plainly_goes_on(*known != 0 ? branch->getThen() : branch->getElse(), ast);
         return plainly_goes_on(branch->getThen(), ast) ||
-               (!isa_and_nonnull<IfStmt>(branch->getElse()) && plainly_goes_on(branch->getElse(), ast));
+               (!is_if(branch->getElse()) && plainly_goes_on(branch->getElse(), ast));
     }
     bool may_leave = false;
     if (statement != nullptr)

@@ -13,7 +13,10 @@ void Selections::add(const Expr& condition, Activation& activation, Selection& s
         add(*binary->getLHS(), activation, selection);
         return add(*binary->getRHS(), activation, selection);
     }
-    Inputs inputs = activation.inputs_of(test) & varying_inputs;
+    Inputs inputs = activation.inputs_of(test);
+    if (inputs == from_argument && (binary == nullptr || !binary->isRelationalOp()))
+        selection.mode_condition = &test;
+    inputs &= varying_inputs | from_group_id;
     selection.tests_id |= (inputs & from_id) != 0;
     const auto is_edge = [&](const Expr* side) { return constant_integer(*side, functions_.ast()).value_or(2) <= 1; };
     // `i >= 0` keeps out only those before the start.

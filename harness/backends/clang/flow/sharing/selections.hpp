@@ -14,10 +14,12 @@ struct PathGuard {
 };
 
 struct Selection {
-    /// What the guards test that may single out one work-item, as `id == 0` does and `id < n` does not.
+    /// What the guards test that may single out one work-item or group, as `id == 0` does and `id < n` does not.
     Inputs narrow = 0;
     /// The innermost that does so by an id alone.
     const clang::Expr* narrow_condition = nullptr;
+    /// The innermost that picks a mode by arguments alone, as `phase == 0` does.
+    const clang::Expr* mode_condition = nullptr;
     bool tests_id = false;
 };
 

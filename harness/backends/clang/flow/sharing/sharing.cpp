@@ -38,7 +38,7 @@ bool ends_in_jump(const Stmt* statement) {
 bool may_write_buffer(const CallExpr& call) {
     return llvm::any_of(call.arguments(), [](const Expr* argument) {
         const QualType pointee = argument->getType()->getPointeeType();
-        return !pointee.isNull() && pointee.getAddressSpace() == LangAS::opencl_global && !pointee.isConstQualified();
+        return is_global(pointee) && !pointee.isConstQualified();
     });
 }
 
@@ -115,7 +115,7 @@ private:
 
     static bool is_buffer(const Storage& storage) {
         const QualType type = storage.variable->getType();
-        return (storage.is_pointee ? type->getPointeeType() : type).getAddressSpace() == LangAS::opencl_global;
+        return is_global(storage.is_pointee ? type->getPointeeType() : type);
     }
 
     void read(const Expr& place) {
@@ -160,13 +160,26 @@ private:
         if (((use.inputs | use.selection.narrow) & varying_inputs) == 0 && has_company && accumulates(change, ast_) &&
             is_live(use))
             found_.lost_updates.push_back(shown(use, address->storage, true));
-        if ((use.inputs & ~(from_id | from_group_id)) != 0 || (use.selection.narrow & from_atomic) != 0 ||
-            (is_shared && ((use.inputs | use.selection.narrow) & from_id) == 0))
+        if (!is_shared || ((use.inputs | use.selection.narrow) & from_id) != 0)
+            store(*address, use);
+    }
+
+    void store(const Address& address, const Use& use) {
+        if ((use.inputs & ~(from_id | from_group_id)) != 0 || (use.selection.narrow & from_atomic) != 0)
             return;
-        const Region region(address->storage, address->offset.constant_part());
+        const Region region(address.storage, address.offset.constant_part());
         pending_.writes.emplace(region, use);
         if (const auto read = pending_.reads.find(region); read != pending_.reads.end())
-            pair_up(address->storage, use, read->second, false);
+            pair_up(address.storage, use, read->second, false);
+    }
+
+    /// Whether their guards may give both to one work-item, or to different launches.
+    bool are_kept_apart(const Selection& first, const Selection& second) const {
+        const auto are_same = [&](const Expr* left, const Expr* right) {
+            return left != nullptr && right != nullptr ? std::optional(is_same(*left, *right, ast_)) : std::nullopt;
+        };
+        return are_same(first.narrow_condition, second.narrow_condition) == true ||
+               are_same(first.mode_condition, second.mode_condition) == false;
     }
 
     void atomic(const CallExpr& call, Builtin kind) {
@@ -175,25 +188,44 @@ private:
         if (!address || !is_buffer(address->storage))
             return;
         const Use use = use_at(call, *call.getArg(0), *address);
-        if ((use.inputs & (from_global_id | from_group_id | from_atomic)) != 0)
+        // Despite its name, it is not atomic.
+        if (builtin_name(call) == "atomic_init")
+            return store(*address, use);
+        if ((use.inputs & (from_global_id | from_group_id | from_atomic)) != 0 ||
+            (use.selection.narrow & from_group_id) != 0)
             return;
-        if ((use.inputs & from_own_data) == 0 || builtin_kind(call) == Builtin::atomic_update)
-            found_.launch_wide_atomics.push_back(shown(use, address->storage, true));
-        const auto store = pending_.writes.find({address->storage, address->offset.constant_part()});
-        if (store == pending_.writes.end() || kind == Builtin::atomic_load ||
-            !(use.inputs == 0 || ((use.inputs & from_own_data) != 0 && !store->second.has_fixed_offset)))
+        if ((use.selection.narrow & from_global_id) == 0 &&
+            ((use.inputs & from_own_data) == 0 || kind == Builtin::atomic_update))
+            found_.launch_wide_atomics.push_back(shown(use, address->storage, kind != Builtin::atomic_load));
+
+        const auto found = pending_.writes.find({address->storage, address->offset.constant_part()});
+        if (found == pending_.writes.end() || kind == Builtin::atomic_load)
             return;
-        const Expr* storer = store->second.selection.narrow_condition;
-        const Expr* updater = use.selection.narrow_condition;
-        const bool skips_element = use.has_fixed_offset && !store->second.has_fixed_offset && storer != nullptr;
-        if (!skips_element && (storer == nullptr || updater == nullptr || !is_same(*storer, *updater, ast_)))
-            add(found_.stores_before_atomics, address->storage, store->second, use, true);
+        const Use& plain = found->second;
+        const bool may_meet = use.inputs == 0 || ((use.inputs & from_own_data) != 0 && !plain.has_fixed_offset);
+        const bool skips_element =
+            use.has_fixed_offset && !plain.has_fixed_offset && plain.selection.narrow_condition != nullptr;
+        if (may_meet && !skips_element && !are_kept_apart(plain.selection, use.selection))
+            add(found_.stores_before_atomics, address->storage, plain, use, true);
     }
 
+    /// Orders all that came before.
     void barrier() {
         pending_ = {};
         visits_.clear();
         ++barriers_;
+    }
+
+    /// It does not hold back the other groups, which may use an element of a buffer that is not this group's own.
+    void group_barrier() {
+        std::map<Region, Use> stores = std::move(pending_.writes);
+        barrier();
+        if (!functions_.effects(*kernel_.getBody()).asks_group)
+            return;
+        std::erase_if(stores, [](const auto& each) {
+            return !is_buffer(each.first.first) || (each.second.inputs & (from_global_id | from_group_id)) != 0;
+        });
+        pending_.writes = std::move(stores);
     }
 
     void pass_on(const CallExpr& call) {
@@ -223,9 +255,10 @@ private:
         if (is_atomic(kind) && call.getNumArgs() > 0) {
             atomic(call, kind);
         } else if (callee == nullptr) {
-            if (builtin_name(call).empty() || stand_in_called(call) >= StandIn::call || kind == Builtin::fence ||
-                must_converge(Scope::work_group, kind) || kind == Builtin::sub_group_barrier)
+            if (builtin_name(call).empty() || stand_in_called(call) >= StandIn::call || kind == Builtin::fence)
                 barrier();
+            else if (must_converge(Scope::work_group, kind) || kind == Builtin::sub_group_barrier)
+                group_barrier();
         } else if (llvm::none_of(activation_->chain(), [&](const CallSite& site) { return site.call == &call; })) {
             const Effects& effects = functions_.effects(*callee->getBody());
             const bool may_wait =
@@ -300,7 +333,11 @@ private:
             if (barriers_ == barriers || !is_loop(statement) || runs_once(statement))
                 break;
         }
-        if (barriers_ != barriers && has_left_loop_)
+        // A loop that spins on an atomic takes a lock, or waits for other groups.
+        const bool spins = is_loop(statement) && barriers_ == barriers && functions_.effects(statement).uses_atomics &&
+                           (selections_.under(guard_).narrow & from_atomic) != 0;
+        may_hold_lock_ |= spins;
+        if (spins || (barriers_ != barriers && has_left_loop_))
             pending_ = {};
         if (returns_ == returns)
             guard_ = outer;

@@ -31,7 +31,7 @@ struct Sharing {
     std::vector<SharedAccess> lost_updates;
     /// In global memory: a plain store, and then an atomic update of that element by another work-item.
     std::vector<Unordered> stores_before_atomics;
-    /// Atomic calls on global memory, at an address that does not depend on the work-group.
+    /// Atomic calls on global memory, where neither the address nor a guard picks a work-group.
     std::vector<SharedAccess> launch_wide_atomics;
 };
 

@@ -135,7 +135,9 @@ void Tracer::synchronise(const CallExpr& call, const std::vector<Value>& argumen
 /// An atomic read with a fence or a memory order may synchronise with the other work-items.
 void Tracer::run_atomic(const CallExpr& call, const std::vector<Value>& arguments) {
     const QualType type = call.getArg(0)->getType()->getPointeeType();
-    if (arguments[0].memory == Memory::local)
+    if (arguments[0].memory == Memory::local && builtin_name(call) == "atomic_init")
+        store(arguments[0], size_of(type, ast_), arguments[1], call);
+    else if (arguments[0].memory == Memory::local)
         access(arguments[0], size_of(type, ast_), {.site = &call, .kind = LocalAccess::Kind::atomic}, {});
     const bool is_relaxed = !type->isAtomicType() || llvm::any_of(call.arguments(), [](const Expr* each) {
         return named_by(*each) != nullptr && name_of(*named_by(*each)) == "memory_order_relaxed";
