@@ -11,6 +11,7 @@ FAULT = "x[0] *= 0.5;"
 HOSTS = {
     "adjacent.c": f'const char* source =\n  "{BODY}\\n"  /* why */\n  "\\t\\x20{FAULT}\\n"\n  "}}\\n";\n',
     "continued.c": f'const char* source = "{BODY} \\\n  {FAULT} \\\n}}";\n',
+    "trailing_blanks.c": f'#define SOURCE "{BODY} \\ \n  " \\\t\n  "{FAULT} }}"\n',
     "lines.c": f'const char* lines[] = {{\n  "{BODY}",\n  "{FAULT}",\n  "}}"\n}};\n',
     "macro.c": f'#define SOURCE "{BODY}" \\\n  "{FAULT}" \\\n  "}}"\n',
     "raw.cpp": f'auto source = R"cl(\n{BODY}\n  {FAULT} // )"\n}}\n)cl";\n',
@@ -151,6 +152,59 @@ def test_a_case_names_a_string_by_its_kernel(clport, pocl):
     outcome = clport("check", "--device", pocl, "--fail-on-skip")
     assert outcome.status == 0
     assert {"lint", "build", "run"} <= set(outcome.results["kernels"][0]["stages"])
+
+
+def test_strings_are_simulated_with_a_case_or_without(clport):
+    clport.write(
+        "host.py",
+        """
+        PAST = "kernel void past(global int* x) { x[get_global_id(0) + 1] = 1; }"
+        RACE = "kernel void race(global int* x) { x[0] += get_global_id(0); }"
+        """,
+    )
+    clport.write("p.case.toml", 'source = "host.py"\nkernel = "past"\nglobal = 4\nargs.x.count = 4\nonly_runs = true\n')
+    outcome = clport("simulate", ".", "--target", "cl1.2-min")
+    found = {c["group"]: {(f["rule"], f["file"], f["line"]) for f in c["findings"]} for c in outcome.checks()}
+    assert found == {"p.case.toml": {("out-of-bounds", "host.py", 1)}, "host.py#RACE": {("data-race", "host.py", 2)}}
+
+
+@pytest.mark.parametrize(("member", "status"), [("cl_float at[3]", 0), ("cl_float3 at", 1)])
+def test_a_struct_in_a_string_is_compared_with_that_of_its_host(clport, member, status):
+    clport.write(
+        "host.cpp",
+        f"""
+        #include <CL/cl_platform.h>
+        struct Body {{ cl_char tag; {member}; }};
+        const char* source = R"(
+            typedef struct {{ char tag; float at[3]; /* in the kernel */ }} Body;
+            kernel void move(global Body* b) {{ b->at[0] = 1; }})";
+        """,
+    )
+    outcome = clport("layout", "host.cpp", "--host", "host.cpp", "--no-devices", "--target", "cl1.2-min")
+    assert (outcome.status, outcome.places("struct-layout")) == (status, [("host.cpp", 4, 38)] * status)
+
+
+def test_valid_kernel_files_that_resemble_templates_or_wrappers_are_plain(clport):
+    kernel = "kernel void k(global int* x, int size) { x[0] = (int)size; }\n"
+    files = {
+        "literal.cl": "typedef struct { int v[2]; } S;\nkernel void k(global S* x, int a) { *x = (S){{a}}; }\n",
+        "initialiser.cl": "#define ONES {{1, 1}, {1, 1}}\n#define PAIR(a) {{a, a}}\n#define NONE {{0}}\n" + kernel,
+        "prose.cl": "#if 0\ncosts $5, or (%d) in $HOME\n#endif\n" + kernel,
+        "assembly.cl": "#define ADD asm(TEXT(add.u32 %r1, %r2;))\n" + kernel,
+        "arguments.cl": "EACH(twice, { y[0] *= 2; })\n",
+        "statement.cl": "ONLY(y[0] = 2;)\n",
+    }
+    for name, text in files.items():
+        clport.write(name, text)
+    clport.write("p.h", "#define EACH(f, body) kernel void f(global int* y) body\n#define ONLY(s) EACH(only, { s })\n")
+    assert clport("lint", *files, "--prelude", "p.h", "--target", "cl1.2-min", "--fail-on-skip").status == 0
+
+
+@pytest.mark.parametrize("field", ["%d", "%(n)d", "{{ n }}", "${n}", "@N@"])
+def test_a_kernel_file_may_be_a_template(clport, field):
+    clport.write("k.cl", f"#define max_error {field}\n{BODY} x[1] = max_error;\n{FAULT} }}\n")
+    assert clport("lint", "k.cl").rules() == {"needs-configuration"}
+    assert clport("lint", ".").places("double-literal") == [place_of(clport, "k.cl")]
 
 
 def test_a_project_file_lists_strings_and_the_rest_is_only_named(clport, pocl):

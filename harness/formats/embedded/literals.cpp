@@ -9,12 +9,9 @@ namespace {
 
 /// Adds what the escape at the start of `rest` stands for, and returns its length.
 std::size_t add_escape(std::string_view rest, const Language& language, Origin origin, MappedText& to) {
+    if (const std::size_t length = continuation_length(rest, language); length > 0)
+        return language.trims_continued_lines ? std::min(rest.find_first_not_of(" \t\r\n", 1), rest.size()) : length;
     const char letter = rest.size() > 1 ? rest[1] : '\\';
-    if (letter == '\n' || letter == '\r') {
-        return language.trims_continued_lines ? std::min(rest.find_first_not_of(" \t\r\n", 1), rest.size())
-               : rest.substr(1, 2) == "\r\n"  ? 3
-                                              : 2;
-    }
     const bool is_octal = letter >= '0' && letter <= '7';
     if (is_octal || letter == 'x' || letter == 'u') {
         const bool has_braces = !is_octal && rest.substr(2, 1) == "{";
@@ -30,6 +27,12 @@ std::size_t add_escape(std::string_view rest, const Language& language, Origin o
     to.add(known == std::string_view::npos ? rest.substr(0, 2) : std::string_view("\n\t\r   \\\"'?").substr(known, 1),
            origin);
     return 2;
+}
+
+/// Whether a macro's argument starts and ends as declarations do, and not as statements or a list of arguments.
+bool is_file_scope_code(std::span<const Token> argument) {
+    return !argument.front().is("{") && !is_among(argument[1 % argument.size()].text, ", [ . -> = += -= *= /=") &&
+           (argument.back().is("}") || argument.back().is(";") || contains(text_of(argument), "\\n"));
 }
 
 } // namespace
@@ -92,8 +95,7 @@ std::optional<MappedText> unwrapped_text(std::string_view file_text) {
             holds_code = holds_code || !token.is_raw;
         } else if (token.is_name() && at + 1 < tokens.size() && tokens[at + 1].is("(") && partners[at + 1] > at + 2) {
             const auto argument = std::span(tokens).subspan(at + 2, partners[at + 1] - at - 2);
-            // A use of any other macro has no whole function for its argument.
-            if (!argument.back().is("}") && !argument.back().is(";") && !contains(text_of(argument), "\\n"))
+            if (!is_file_scope_code(argument))
                 return std::nullopt;
             text.add(stringified_text(argument, table));
             at = partners[at + 1];

@@ -87,11 +87,32 @@ struct TemplateSigns {
     bool has_double_braces = false;
 };
 
+/// Whether the directive's words are for people or for an assembler, and so need not be C.
+bool is_free_text(const Tokens& directive) {
+    return directive.empty() || is_among(directive[0].text, "error warning include") ||
+           (directive[0].is("pragma") && directive.size() > 1 && directive[1].is("message")) ||
+           std::ranges::any_of(directive, [](const Token& token) { return is_among(token.text, "asm __asm __asm__"); });
+}
+
+/// Whether what stands between "{{" and "}}" is one expression that starts with a name, as no nested initialiser is.
+bool is_jinja_field(std::string_view inside) {
+    const Tokens tokens = tokenise(inside);
+    int depth = 0;
+    for (const Token& token : tokens) {
+        depth += token.opens() ? 1 : token.closes() ? -1 : 0;
+        if (depth < 0 || (depth == 0 && token.is(",")))
+            return false;
+    }
+    return !tokens.empty() && (tokens[0].is_name() || tokens[0].is("("));
+}
+
 void note_signs(const Tokens& tokens, std::string_view text, TemplateSigns& signs) {
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         const Token& token = tokens[at];
-        if (token.kind == TokenKind::directive && !contains(token.text, "error") && !contains(token.text, "include"))
-            note_signs(directive_tokens(token), text, signs);
+        if (token.kind == TokenKind::directive) {
+            if (const Tokens parts = directive_tokens(token); !is_free_text(parts))
+                note_signs(parts, text, signs);
+        }
         if (token.kind != TokenKind::punctuation)
             continue;
         const std::string_view rest(token.text.begin(), text.end());
@@ -113,8 +134,12 @@ void note_signs(const Tokens& tokens, std::string_view text, TemplateSigns& sign
             signs.has_percent_fields = signs.has_percent_fields || !follows_operand || is_keyed;
         }
         if (rest.starts_with("{{") && !is_among(before.text, "= , {")) {
-            const std::string_view inside = rest.substr(0, rest.find("}}"));
-            (inside.find_first_of(";\n") == no_field ? signs.has_double_braces : signs.has_brace_fields) = true;
+            const std::string_view inside = rest.substr(2, rest.find("}}") - 2);
+            if (inside.find_first_of(";\n") != no_field)
+                signs.has_brace_fields = true;
+            // After a bracket it may be a compound literal.
+            else if (!before.is(")") && is_jinja_field(inside))
+                signs.has_double_braces = true;
         }
     }
     // A doubled brace is valid as well. In a format string, each block has them.
@@ -123,6 +148,29 @@ void note_signs(const Tokens& tokens, std::string_view text, TemplateSigns& sign
             (at + 2 >= tokens.size() || !tokens[at + 2].is("}")))
             signs.has_brace_fields = false;
     }
+}
+
+TemplateSigns signs_in(std::string_view text) {
+    TemplateSigns signs;
+    note_signs(without_disabled_code(tokenise(text)), text, signs);
+    return signs;
+}
+
+/// Whether the bytes hold what could be a sign, outside a comment or inside. Few kernel files do, and tokens take long.
+bool has_marks(std::string_view text) {
+    const auto has = [&](char mark, const auto& starts_field) {
+        for (std::size_t at = text.find(mark); at != no_field; at = text.find(mark, at + 1)) {
+            if (starts_field(text.substr(at)))
+                return true;
+        }
+        return false;
+    };
+    return contains(text, "$") || contains(text, "{{") || contains(text, "{%") ||
+           has('@',
+               [](std::string_view rest) { return rest.substr(1 + name_length(rest.substr(1))).starts_with('@'); }) ||
+           has('%', [](std::string_view rest) {
+               return percent_field_end(rest) != no_field || trim(rest.substr(1)).starts_with("end");
+           });
 }
 
 /// The length of the field or statement of a template at the start of `rest`, whose hole is added; else 0.
@@ -209,18 +257,12 @@ MappedText with_replacement(const MappedText& text, std::string_view from, const
 }
 
 bool may_be_template(std::string_view text) {
-    static const Strings marks = words("$ {{ {% )s )d %endif %endfor");
-    const auto is_there = [&](std::string_view mark) { return contains(text, mark); };
-    if (std::ranges::none_of(marks, is_there) && !is_there("% end") && !is_there("@"))
-        return false;
-    TemplateSigns signs;
-    note_signs(tokenise(text), text, signs);
+    const TemplateSigns signs = has_marks(text) ? signs_in(text) : TemplateSigns();
     return signs.has_fields || signs.has_percent_fields || signs.has_double_braces || signs.has_brace_fields;
 }
 
 MappedText with_template_holes(const MappedText& text) {
-    TemplateSigns signs;
-    note_signs(tokenise(text.text), text.text, signs);
+    const TemplateSigns signs = signs_in(text.text);
     const ArgumentFinder unknown = [](const std::string& key) { return Argument{key}; };
     if (signs.has_fields || signs.has_double_braces) {
         const bool takes_braces = signs.has_double_braces || contains(text.text, "{%");

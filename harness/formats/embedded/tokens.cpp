@@ -54,10 +54,9 @@ private:
     }
 
     bool skip_continuation() {
-        if (peek() != '\\' || (peek(1) != '\n' && peek(1) != '\r'))
-            return false;
-        at_ += peek(1) == '\r' && peek(2) == '\n' ? 3 : 2;
-        return true;
+        const std::size_t length = peek() == '\\' ? continuation_length(text_.substr(at_), language_) : 0;
+        at_ += length;
+        return length > 0;
     }
 
     bool skip_ignored() {
@@ -195,6 +194,14 @@ private:
 };
 
 } // namespace
+
+std::size_t continuation_length(std::string_view rest, const Language& language) {
+    // C compilers forgive blanks before the line's end.
+    const std::size_t end = language.has_directives ? rest.find_first_not_of(" \t", 1) : 1;
+    if (end >= rest.size() || (rest[end] != '\n' && rest[end] != '\r'))
+        return 0;
+    return end + (rest.substr(end).starts_with("\r\n") ? 2 : 1);
+}
 
 Tokens tokenise(std::string_view text, const Language& language) {
     return Tokeniser(text, language, true).run();

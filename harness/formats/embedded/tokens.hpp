@@ -26,6 +26,9 @@ struct Token {
 
 using Tokens = std::vector<Token>;
 
+/// Of the backslash at the start of `rest` and the line's end that it escapes; 0 if it escapes none.
+std::size_t continuation_length(std::string_view rest, const Language& language);
+
 /// Any text gives tokens. Comments are left out. A hole for a value counts as a letter, and other holes as space.
 Tokens tokenise(std::string_view text, const Language& language = kernel_language());
 
