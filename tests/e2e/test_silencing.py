@@ -115,3 +115,9 @@ def test_a_run_that_checked_nothing_leaves_the_baseline(clport):
     before = (clport.folder / "known.json").read_text()
     assert clport("lint", "empty", "--write-baseline", "known.json").status == 77
     assert (clport.folder / "known.json").read_text() == before
+
+
+@pytest.mark.parametrize(("rules", "status"), [('"recursion"', 1), ("'recursion', 'double-literal'", 0)])
+def test_rules_in_quotes_are_the_only_ones_that_a_comment_ignores(clport, rules, status):
+    clport.write("k.cl", f"kernel void k(global float* y) {{ y[0] *= 0.5; }} // clport: ignore {rules}\n")
+    assert clport("lint", "k.cl").status == status

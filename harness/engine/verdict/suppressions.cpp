@@ -10,10 +10,20 @@ namespace {
 
 /// A reason may follow the rules, after any punctuation.
 Strings words_after_marker(std::string_view rest) {
-    // In a host's string, an escape or a quote ends the comment.
-    std::string list(rest.substr(0, std::min(rest.find("*/"), rest.find_first_of("\\\"'"))));
+    std::string list = replace_all(std::string(rest.substr(0, rest.find("*/"))), "\\\"", "\"");
+    // In a host's string, an escape or a quote ends the comment, unless the quotes are around a word.
+    const auto next_mark = [&](std::size_t from) { return std::min(list.find_first_of("\\\"'", from), list.size()); };
+    std::size_t end = next_mark(0);
+    while (end > 0 && end < list.size() && list[end] != '\\' && !is_identifier_character(list[end - 1]) &&
+           is_identifier_character(list[end + 1]))
+        end = next_mark(next_mark(end + 1) + 1);
+    list.resize(end);
     std::ranges::replace_if(
-        list, [](char c) { return std::string_view(",;:.()[]").find(c) != std::string_view::npos; }, ' ');
+        list,
+        [](char c) {
+            return contains(",;:.()[]\"'`", {&c, 1});
+        },
+        ' ');
     return words(list);
 }
 
