@@ -39,6 +39,14 @@ def test_what_the_project_ignores_is_not_counted(clport, programs):
     assert kernels(clport("lint", "--fail-on-skip")) == {("a", "k.cl", 1): ["lint"]}
 
 
+def test_a_folder_of_the_project_passes_over_what_is_ignored_unless_it_is_named(clport):
+    clport.write("src/k.cl", KERNEL.format("a"))
+    clport.write("src/vendor/k.cl", KERNEL.format("b"))
+    clport.write("clport.toml", 'ignore = "src/vendor"')
+    assert [name for name, *_ in kernels(clport("lint", "src"))] == ["a"]
+    assert [name for name, *_ in kernels(clport("lint", "src/vendor"))] == ["b"]
+
+
 def test_a_kernel_in_an_untaken_branch_is_named_with_the_line_that_brings_it_in(clport, tmp_path):
     clport.write("k.cl", KERNEL.format("a") + "#ifdef USE_LOCAL\n" + KERNEL.format("b") + "#endif\n")
     clport.write("clport.toml", "")

@@ -39,6 +39,12 @@ bool is_variant(const Program& program, const std::string& wanted) {
            std::ranges::all_of(split(wanted, ','), [&](const std::string& part) { return contains(parts, part); });
 }
 
+bool is_ignored_by(const Project& project, const fs::path& path) {
+    return std::ranges::any_of(project.ignored, [&](const std::string& pattern) {
+        return glob_matches(pattern, project.file.parent_path(), path);
+    });
+}
+
 class Finder {
 public:
     Subjects find(const Strings& paths) {
@@ -157,8 +163,7 @@ private:
         for (const Program& program : project.programs)
             add_listed(project, program);
         std::vector<fs::path> files = scan_folder(file.parent_path()).files;
-        for (const std::string& pattern : project.ignored)
-            std::erase_if(files, [&](const fs::path& one) { return glob_matches(pattern, file.parent_path(), one); });
+        std::erase_if(files, [&](const fs::path& one) { return is_ignored_by(project, one); });
         if (project.programs.empty())
             add_sources(files);
         else
@@ -188,7 +193,12 @@ private:
     }
 
     void add_folder(const fs::path& folder) {
-        const FolderContents contents = scan_folder(folder);
+        FolderContents contents = scan_folder(folder);
+        // A folder that is ignored itself was named on purpose.
+        if (const Project* above = nearest_project(folder); above != nullptr && !is_ignored_by(*above, folder)) {
+            for (std::vector<fs::path>* files : {&contents.files, &contents.project_files})
+                std::erase_if(*files, [&](const fs::path& file) { return is_ignored_by(*above, file); });
+        }
         add_sources(contents.files);
         find_host_files(contents.files);
         append(found_.nearby_files, contents.files);
@@ -291,17 +301,18 @@ private:
         const Project* project = unlisted_owners_.at(file);
         const std::vector<Case>& cases = unlisted_cases_[file];
         if (auto test = cases.empty() && !is_string ? read_piglit_test(file) : std::nullopt) {
-            found_.all.push_back(
-                {test->program, test->cases, project, false, test->is_invalid_on_purpose, false, true});
+            found_.all.push_back({.program = test->program,
+                                  .cases = test->cases,
+                                  .project = project,
+                                  .is_invalid_on_purpose = test->is_invalid_on_purpose,
+                                  .is_only_for_cases = true});
             return;
         }
         if (cases.empty())
-            found_.all.push_back({{.sources = {piece.file}, .string = piece.string},
-                                  {},
-                                  project,
-                                  loose.may_be_fragment,
-                                  false,
-                                  loose.may_be_guessed || is_string});
+            found_.all.push_back({.program = {.sources = {piece.file}, .string = piece.string},
+                                  .project = project,
+                                  .may_be_fragment = loose.may_be_fragment,
+                                  .may_be_guessed = loose.may_be_guessed || is_string});
         // With no project to say how the file is compiled, each set of options that its cases use is a variant.
         std::map<std::string, std::size_t> variants;
         for (Case one : cases) {
@@ -319,8 +330,10 @@ private:
                                                 join(program.requirements, "\n"));
             const auto [index, is_new] = variants.try_emplace(key, found_.all.size());
             if (is_new)
-                found_.all.push_back(
-                    {std::move(program), {}, project, false, false, is_string, loose.is_only_for_cases});
+                found_.all.push_back({.program = std::move(program),
+                                      .project = project,
+                                      .may_be_guessed = is_string,
+                                      .is_only_for_cases = loose.is_only_for_cases});
             found_.all[index->second].cases.push_back(std::move(one));
         }
     }
@@ -328,7 +341,7 @@ private:
     /// Of a host's source that was named by itself.
     void note_neighbours(const fs::path& file) {
         const auto is_it = [&](const fs::path& known) { return known.native() == file.native(); };
-        if (std::ranges::none_of(found_.nearby_files, is_it))
+        if (hosts_with_neighbours_.insert(file).second && std::ranges::none_of(found_.nearby_files, is_it))
             append(found_.nearby_files, files_under(file.parent_path(), [](const fs::path&) { return false; }));
     }
 
@@ -338,6 +351,7 @@ private:
     std::set<const Project*> owners_;
     std::map<const Program*, std::size_t> listed_;
     std::set<fs::path> case_files_;
+    std::set<fs::path> hosts_with_neighbours_;
     std::map<fs::path, Loose> loose_files_;
     std::map<fs::path, const Project*> unlisted_owners_;
     std::map<fs::path, std::vector<Case>> unlisted_cases_;
