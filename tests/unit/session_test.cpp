@@ -56,6 +56,15 @@ TEST_F(SessionTest, WarmWorkersSeeAHeaderThatChangedBetweenRequests) {
     EXPECT_EQ(workers(), first_workers);
 }
 
+TEST_F(SessionTest, AHostsSourceIsReadAgainWhenItChanges) {
+    const fs::path file = save("host.py", "s = 'kernel void k(global float* y) { y[0] *= 2.f; }'");
+    EXPECT_THAT(rules_in(file), IsEmpty());
+    rewrite_file(file, "s = 'kernel void k(global float* y) { y[0] *= 0.1; }'");
+    EXPECT_THAT(rules_in(file), ElementsAre("double-literal"));
+    session.set_unsaved(file, "s = 'kernel void k(global float* y) { y[0] = 1 }'");
+    EXPECT_THAT(rules_in(file), ElementsAre("syntax-error"));
+}
+
 TEST_F(SessionTest, UnsavedFilesStandInForTheDisk) {
     const fs::path header = save("h.h", "#define SCALE 2\n");
     const fs::path file = save("k.cl", scaling_kernel);

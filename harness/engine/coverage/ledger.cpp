@@ -1,5 +1,6 @@
 #include "engine/coverage/ledger.hpp"
 
+#include "formats/embedded/pieces.hpp"
 #include "formats/embedded/written_code.hpp"
 #include "model/json.hpp"
 
@@ -67,7 +68,7 @@ void Ledger::add_by_name(const Program& program, Stage stage, const Strings& ker
     for (const Strings* files : {&program.preludes, &program.sources}) {
         for (const std::string& file : *files) {
             for (const std::string& kernel : kernels)
-                by_name_[{file, kernel}].insert(stage);
+                by_name_[{embedded::split_piece(file).file, kernel}].insert(stage);
         }
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/guess/reading/switches.hpp"
+
 #include <memory>
 
 namespace clport::guess {

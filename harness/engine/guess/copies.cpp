@@ -1,6 +1,7 @@
 #include "engine/guess/copies.hpp"
 
 #include "engine/guess/surroundings.hpp"
+
 #include <map>
 #include <optional>
 

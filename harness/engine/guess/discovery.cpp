@@ -3,7 +3,6 @@
 #include "engine/guess/attempt.hpp"
 #include "engine/guess/lint_answers.hpp"
 #include "engine/guess/variants.hpp"
-#include "engine/plan/focus.hpp"
 #include "formats/embedded/pieces.hpp"
 
 #include <functional>
@@ -150,8 +149,6 @@ private:
 } // namespace
 
 void discover_programs(Subjects& subjects, Request& request) {
-    if (const Focus& focus = request.shared<Focus>(); focus.narrow)
-        focus.narrow(subjects);
     if (std::ranges::any_of(subjects.all, &Subject::may_be_guessed))
         Discoverer(subjects, request).run();
 }

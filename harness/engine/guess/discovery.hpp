@@ -6,7 +6,7 @@
 namespace clport::guess {
 
 /// Replaces each subject that may be guessed for with the ways in which it is likely to be built. Takes out those that
-/// turn out to be another's prelude, or a copy of a kernel file. It starts with the request's Focus.
+/// turn out to be another's prelude, or a copy of a kernel file.
 void discover_programs(Subjects& subjects, Request& request);
 
 } // namespace clport::guess

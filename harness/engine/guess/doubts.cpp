@@ -4,8 +4,10 @@
 #include "formats/embedded/kernel_heads.hpp"
 #include "formats/embedded/pieces.hpp"
 #include "model/json.hpp"
+#include "protocol/line_ranges.hpp"
 
 #include <fmt/format.h>
+
 #include <map>
 #include <memory>
 #include <utility>
@@ -64,11 +66,7 @@ std::string shown(const Assumption& assumption) {
 
 bool compiles(const LintAnswer& answer, const Place& place) {
     const auto file = answer.outline.skipped_lines.find(place.file);
-    for (std::size_t at = 0; file != answer.outline.skipped_lines.end() && at + 1 < file->second.size(); at += 2) {
-        if (file->second[at] <= place.line && place.line <= file->second[at + 1])
-            return false;
-    }
-    return true;
+    return file == answer.outline.skipped_lines.end() || !holds_line(file->second, place.line);
 }
 
 /// What a thread knows of the program that it checks on one target after another.
@@ -128,12 +126,11 @@ std::optional<Finding> lack_of(const Outcome& outcome, Search& search) {
         (!has_holes && std::ranges::count(outcome.errors, Kind::missing_header, &ProbeError::kind) > 0))
         return std::nullopt;
     const std::string& file = search.stated().sources.back();
-    Finding finding{.rule = "needs-configuration",
-                    .place = first->places.empty() ? Place{file} : first->places.back(),
-                    .message = is_cut_off ? "the string is not a whole program: " + first->message
-                                          : "no guess at how the program is built makes it parse: " + first->message,
-                    .hint = fmt::format("state it in clport.toml, or run `{}`", record_advice(file))};
-    return finding;
+    return Finding{.rule = "needs-configuration",
+                   .place = first->places.empty() ? Place{file} : first->places.back(),
+                   .message = is_cut_off ? "the string is not a whole program: " + first->message
+                                         : "no guess at how the program is built makes it parse: " + first->message,
+                   .hint = fmt::format("state it in clport.toml, or run `{}`", record_advice(file))};
 }
 
 std::vector<Program> rivals_of(const Guess& guess, Search& search) {

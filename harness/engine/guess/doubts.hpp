@@ -3,6 +3,7 @@
 // A guess never accuses: what is made of findings and errors that may rest on one.
 
 #include "engine/guess/search.hpp"
+
 #include <optional>
 
 namespace clport::guess {

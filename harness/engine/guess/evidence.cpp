@@ -4,6 +4,7 @@
 #include "formats/embedded/holes.hpp"
 #include "formats/embedded/host/host_file.hpp"
 #include "formats/embedded/pieces.hpp"
+
 #include <memory>
 #include <tuple>
 
@@ -92,16 +93,13 @@ Evidence::Evidence(const Program& program, const Surroundings& around) : around_
         if (declaration.kind == Declaration::Kind::function)
             names.emplace_back(declaration.name);
     }
-    const int line = unit->text.origins.empty() ? 0 : unit->text.origins.back().line;
-    std::multimap<std::tuple<int, std::size_t, int>, SeenMacro> ranked;
+    end_ = {file, unit->text.origins.empty() ? 0 : unit->text.origins.back().line};
     for (const embedded::HostHints& hints : around.hints()) {
         if (hints.macros.empty() && hints.flags.empty())
             continue;
         const auto is_word = [&](const std::string& name) { return hints.words.contains(name); };
-        const bool is_own = hints.file == file;
-        const bool is_build_file = embedded::is_build_file(hints.file);
         // A file with programs of its own names their kernels, which may be called the same.
-        const bool is_related = is_own || (program.string.empty() && is_word(file.filename())) ||
+        const bool is_related = hints.file == end_.file || (program.string.empty() && is_word(file.filename())) ||
                                 (hints.program_count == 0 && std::ranges::any_of(names, is_word));
         // A file with several programs may build each in its own way.
         for (const auto& [flag, place] : is_related ? hints.flags : decltype(hints.flags)()) {
@@ -110,18 +108,9 @@ Evidence::Evidence(const Program& program, const Surroundings& around) : around_
                 }))
                 flags_.push_back({Assumed::flag, flag, "", Footing::shown, "set by the host", place});
         }
-        const std::size_t steps = steps_between(file.parent_path(), fs::path(hints.file).parent_path());
-        const int rank = is_own ? 0 : is_build_file ? 3 : is_related ? 1 : 2;
-        for (const embedded::HostMacro& macro : hints.macros) {
-            // In one file, a program's options mostly follow it.
-            const int distance = !is_own                    ? 0
-                                 : macro.place.line >= line ? macro.place.line - line
-                                                            : 1'000'000 + line - macro.place.line;
-            ranked.emplace(std::tuple(rank, steps, distance), SeenMacro{&macro, is_related, is_build_file});
-        }
+        if (is_related && !hints.macros.empty())
+            related_.insert(&hints);
     }
-    for (const auto& [rank, seen] : ranked)
-        macros_[seen.macro->name].push_back(seen);
     for (const Join& join : around.joins()) {
         if (contains(join.pieces, piece))
             joins_.push_back(&join);
@@ -131,9 +120,31 @@ Evidence::Evidence(const Program& program, const Surroundings& around) : around_
 }
 
 const std::vector<SeenMacro>& Evidence::macros_named(const std::string& name) const {
-    static const std::vector<SeenMacro> none;
-    const auto found = macros_.find(name);
-    return found == macros_.end() ? none : found->second;
+    const auto [known, is_new] = macros_.try_emplace(name);
+    if (!is_new)
+        return known->second;
+    std::multimap<std::tuple<int, std::size_t, int>, SeenMacro> ranked;
+    for (const auto& [hints, macro] : around_.settings_of(name)) {
+        const SeenMacro seen{macro, related_.contains(hints), embedded::is_build_file(hints->file)};
+        const bool is_own = hints->file == end_.file;
+        const int rank = is_own ? 0 : seen.is_in_build_file ? 3 : seen.is_related ? 1 : 2;
+        const std::size_t steps = steps_between(fs::path(end_.file).parent_path(), fs::path(hints->file).parent_path());
+        // In one file, a program's options mostly follow it.
+        const int ahead = is_own ? macro->place.line - end_.line : 0;
+        ranked.emplace(std::tuple(rank, steps, ahead >= 0 ? ahead : 1'000'000 - ahead), seen);
+    }
+    for (const auto& [rank, seen] : ranked)
+        known->second.push_back(seen);
+    return known->second;
+}
+
+bool Evidence::passes_options_besides(int group) const {
+    const auto is_other = [&](const embedded::HostMacro& macro) {
+        return macro.group > 0 && macro.group != group && !macro.is_line && macros_named(macro.name)[0].macro == &macro;
+    };
+    return std::ranges::any_of(related_, [&](const embedded::HostHints* hints) {
+        return !embedded::is_build_file(hints->file) && std::ranges::any_of(hints->macros, is_other);
+    });
 }
 
 Place Evidence::place_that_drops_includes() const {

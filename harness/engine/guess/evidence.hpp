@@ -6,6 +6,7 @@
 #include "engine/guess/surroundings.hpp"
 
 #include <map>
+#include <set>
 
 namespace clport::guess {
 
@@ -22,7 +23,9 @@ public:
 
     /// The nearest to the program first.
     const std::vector<SeenMacro>& macros_named(const std::string& name) const;
-    const std::map<std::string, std::vector<SeenMacro>>& macros() const { return macros_; }
+    bool has_related_macros() const { return !related_.empty(); }
+    /// Whether the related sources have another set of options, which may be the program's.
+    bool passes_options_besides(int group) const;
     const std::vector<Assumption>& flags() const { return flags_; }
     /// Whether a host's file has the name as a string of its own.
     bool is_named(const std::string& name) const;
@@ -39,7 +42,12 @@ public:
 
 private:
     const Surroundings& around_;
-    std::map<std::string, std::vector<SeenMacro>> macros_;
+    /// Where the program ends.
+    Place end_;
+    /// The related files that set macros.
+    std::set<const embedded::HostHints*> related_;
+    /// Ranked when they are first asked for, since a project may have thousands.
+    mutable std::map<std::string, std::vector<SeenMacro>> macros_;
     std::vector<Assumption> flags_;
     std::vector<const Join*> joins_;
 };

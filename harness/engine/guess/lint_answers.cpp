@@ -2,10 +2,11 @@
 
 #include "engine/compile.hpp"
 #include "engine/guess/reading/walk.hpp"
-#include "formats/embedded/edits.hpp"
+#include "engine/linting.hpp"
 #include "formats/embedded/pieces.hpp"
 #include "formats/target/targets.hpp"
 #include "model/json.hpp"
+
 #include <map>
 #include <mutex>
 #include <optional>
@@ -18,57 +19,23 @@ struct KeptAnswers {
     std::map<std::string, LintAnswer> answers;
 };
 
+struct ChosenTarget {
+    std::optional<Target> target;
+};
+
 std::string answer_key(const Program& program, const Target& target) {
     return json_text(Json::array({embedded::pieces_of(program), program.options, program.holes, program.requirements,
                                   program.ignored_includes, program.when.size(), target}));
 }
 
-/// The `needs-configuration` finding of a template that has holes with no value.
-std::optional<Finding> open_holes(const Program& program) {
-    Strings names;
-    Place place;
-    for (const std::string& piece : embedded::pieces_of(program)) {
-        const embedded::MappedText text = embedded::piece_text(piece);
-        for (const embedded::Hole& hole : embedded::holes_in(text.text)) {
-            if (!hole.is_value() || program.holes.contains(hole.name))
-                continue;
-            if (names.empty())
-                place = {embedded::split_piece(piece).file, text.origins[hole.begin].line,
-                         text.origins[hole.begin].column};
-            add_once(names, hole.name);
-        }
-    }
-    if (names.empty())
-        return std::nullopt;
-    return Finding{.rule = "needs-configuration",
-                   .place = place,
-                   .message = "the program is a template, and needs a value for " + in_prose(names),
-                   .hint = "set `holes` in clport.toml, or lint its folder to have values guessed"};
-}
-
-void drop_unsafe_fixes(std::vector<Finding>& findings, const Source& source) {
-    for (Finding& finding : findings) {
-        if (!finding.fix.empty() && !embedded::is_safe_fix(finding, source))
-            finding.fix.clear();
-        drop_unsafe_fixes(finding.further, source);
-    }
-}
-
-/// These are left to the standard targets.
-void drop_forgiven(LintAnswer& answer, const Target& target) {
-    // Some findings of these rules are Clang's own errors, which no compiler forgives.
-    static const Strings partly_clangs = words("builtin-name-clash image-qualifier reserved-word");
-    std::erase_if(answer.findings, [&](const Finding& finding) {
-        return finding.severity == Severity::error && contains(target.forgives, finding.rule) &&
-               (answer.parses || !contains(partly_clangs, finding.rule));
-    });
-}
-
 } // namespace
 
-Target chosen_target(const Settings& settings) {
-    return settings.targets.empty() ? widest_target()
-                                    : load_targets(settings.targets.front(), fs::current_path()).front();
+const Target& chosen_target(Workbench& bench) {
+    const Strings& named = bench.settings().targets;
+    std::optional<Target>& chosen = bench.kept<ChosenTarget>().target;
+    if (!chosen)
+        chosen = named.empty() ? widest_target() : load_targets(named.front(), fs::current_path()).front();
+    return *chosen;
 }
 
 LintAnswer lint_answer(const Program& program, const Target& target, Workbench& bench) {
@@ -77,15 +44,7 @@ LintAnswer lint_answer(const Program& program, const Target& target, Workbench& 
         if (const auto found = kept.answers.find(answer_key(program, target)); found != kept.answers.end())
             return found->second;
     }
-    const Compilation compilation = compile_for(program, target);
-    if (std::ranges::any_of(compilation.source.segments, [](const Segment& each) { return !each.anchors.empty(); })) {
-        if (std::optional<Finding> lack = open_holes(program))
-            return {.findings = {std::move(*lack)}};
-    }
-    LintAnswer answer = bench.analyze("lint", compilation);
-    drop_forgiven(answer, target);
-    drop_unsafe_fixes(answer.findings, compilation.source);
-    return answer;
+    return lint_program(program, target, bench);
 }
 
 LintAnswer lint_ahead(const Program& program, const Target& target, Workbench& bench) {

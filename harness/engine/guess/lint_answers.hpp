@@ -9,7 +9,7 @@
 namespace clport::guess {
 
 /// The first that the command line names, or else the widest.
-Target chosen_target(const Settings& settings);
+const Target& chosen_target(Workbench& bench);
 
 /// Asks the analyzer, and keeps the answer until the request ends.
 LintAnswer lint_ahead(const Program& program, const Target& target, Workbench& bench);

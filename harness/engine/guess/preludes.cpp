@@ -1,6 +1,7 @@
 #include "engine/guess/search.hpp"
 #include "formats/embedded/kernel_heads.hpp"
 #include "formats/embedded/pieces.hpp"
+
 #include <map>
 #include <memory>
 #include <tuple>

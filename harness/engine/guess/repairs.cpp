@@ -1,4 +1,5 @@
 #include "engine/guess/search.hpp"
+
 #include <map>
 #include <optional>
 #include <set>

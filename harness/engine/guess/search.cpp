@@ -5,6 +5,7 @@
 #include "model/json.hpp"
 
 #include <fmt/format.h>
+
 #include <optional>
 
 namespace clport::guess {
@@ -34,7 +35,7 @@ std::string text_of(const Guess& guess) {
 
 Search::Search(const Program& stated, const Surroundings& around, Workbench& bench)
     : stated_(stated), around_(around), bench_(bench), evidence_(stated, around) {
-    const Target chosen = chosen_target(bench.settings());
+    const Target& chosen = chosen_target(bench);
     target_.declarations = chosen.declarations;
     target_.defines = chosen.defines;
 }
@@ -107,19 +108,15 @@ Guess Search::first_guess() {
             guess.push_back(flag);
     }
     // Options that a host passes with no choice belong to the program, even where it has defaults for them.
-    for (const auto& [name, all] : evidence_.macros()) {
-        const auto is_related = [](const SeenMacro& seen) { return seen.is_related && !seen.is_in_build_file; };
-        const embedded::HostMacro& macro = *all[0].macro;
-        const auto is_of_other_group = [&](const auto& entry) {
-            const SeenMacro& other = entry.second[0];
-            return is_related(other) && other.macro->group > 0 && other.macro->group != macro.group &&
-                   !other.macro->is_line;
-        };
-        if (std::ranges::count_if(all, is_related) != 1 || !is_related(all[0]) || !is_constant(macro) ||
-            macro.is_conditional || macro.is_line || is_stated(name) ||
-            std::ranges::any_of(evidence_.macros(), is_of_other_group))
+    const auto is_related = [](const SeenMacro& seen) { return seen.is_related && !seen.is_in_build_file; };
+    for (const std::string& name :
+         evidence_.has_related_macros() ? read({}).uses.tested_names() : std::set<std::string>()) {
+        const std::vector<SeenMacro>& all = evidence_.macros_named(name);
+        if (std::ranges::count_if(all, is_related) != 1 || !is_related(all[0]))
             continue;
-        if (const Uses& uses = read({}).uses; uses.is_tested(name))
+        const embedded::HostMacro& macro = *all[0].macro;
+        if (is_constant(macro) && !macro.is_conditional && !macro.is_line && !is_stated(name) &&
+            !evidence_.passes_options_besides(macro.group))
             guess.push_back(as_passed(macro, Footing::shown));
     }
     complete(guess);

@@ -6,6 +6,7 @@
 #include "engine/guess/evidence.hpp"
 #include "engine/schedule/workbench.hpp"
 #include "protocol/probe.hpp"
+
 #include <map>
 #include <memory>
 #include <optional>

@@ -7,6 +7,7 @@
 #include "platform/files/glob.hpp"
 #include "platform/files/unsaved_files.hpp"
 #include "platform/installation.hpp"
+
 #include <set>
 #include <span>
 
@@ -94,6 +95,8 @@ void Surroundings::read_hosts() const {
             hints_.push_back(std::move(hints));
     }
     for (const embedded::HostHints& hints : hints_) {
+        for (const embedded::HostMacro& macro : hints.macros)
+            settings_[macro.name].push_back({&hints, &macro});
         for (const embedded::HostJoin& written : hints.joins) {
             Join join{.place = written.place, .is_sum = written.is_sum};
             for (const std::string& name : written.pieces)
@@ -113,6 +116,13 @@ const std::vector<embedded::HostHints>& Surroundings::hints() const {
 const std::vector<Join>& Surroundings::joins() const {
     hints();
     return joins_;
+}
+
+const std::vector<MacroSetting>& Surroundings::settings_of(const std::string& macro) const {
+    static const std::vector<MacroSetting> none;
+    hints();
+    const auto found = settings_.find(macro);
+    return found == settings_.end() ? none : found->second;
 }
 
 void Surroundings::index_providers() const {

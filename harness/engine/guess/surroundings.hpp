@@ -26,6 +26,12 @@ struct Provider {
     bool has_kernels = false;
 };
 
+/// A place at which the host gives a macro a value.
+struct MacroSetting {
+    const embedded::HostHints* hints;
+    const embedded::HostMacro* macro;
+};
+
 class Surroundings {
 public:
     explicit Surroundings(std::vector<fs::path> files);
@@ -34,6 +40,7 @@ public:
 
     const std::vector<embedded::HostHints>& hints() const;
     const std::vector<Join>& joins() const;
+    const std::vector<MacroSetting>& settings_of(const std::string& macro) const;
     const std::vector<Provider>& providers_of(std::string_view name) const;
 
     /// The folders from which `header` can be included, the nearest to `source` first.
@@ -52,6 +59,7 @@ private:
     mutable std::once_flag hosts_read_;
     mutable std::vector<embedded::HostHints> hints_;
     mutable std::vector<Join> joins_;
+    mutable std::map<std::string, std::vector<MacroSetting>> settings_;
     mutable std::once_flag providers_indexed_;
     mutable std::map<std::string, std::vector<Provider>, std::less<>> providers_;
 };

@@ -78,7 +78,7 @@ private:
             contains(bench_.settings().stages, Stage::lint) &&
             std::ranges::none_of(lint_ahead(program, plainest, bench_).findings, may_be_cured))
             lint_default_targets_ahead(program, bench_);
-        const LintAnswer survey = lint_ahead(program, chosen_target(bench_.settings()), bench_);
+        const LintAnswer survey = lint_ahead(program, chosen_target(bench_), bench_);
         if (survey.parses ||
             (std::ranges::none_of(survey.findings, may_be_cured) && footing_of(first) != Footing::guess)) {
             lint_default_targets_ahead(program, bench_);
@@ -146,9 +146,13 @@ private:
     std::vector<Guess> option_sets() {
         const Uses& uses = search_.read(base_.guess).uses;
         std::map<std::tuple<bool, std::string, int>, Guess> groups;
-        for (const auto& [name, all] : search_.evidence().macros()) {
+        std::set<std::string> names = uses.tested_names();
+        for (const auto& [name, value] : macro_values(base_.guess))
+            names.insert(name);
+        for (const std::string& name : names) {
+            const std::vector<SeenMacro>& all = search_.evidence().macros_named(name);
             const Assumption* assumed = find_assumption(base_.guess, Assumed::macro, name);
-            if (assumed == nullptr && (!uses.is_tested(name) || search_.is_stated(name) || name.starts_with("cl_")))
+            if (assumed == nullptr && (search_.is_stated(name) || name.starts_with("cl_")))
                 continue;
             for (const SeenMacro& seen : all) {
                 const embedded::HostMacro& macro = *seen.macro;

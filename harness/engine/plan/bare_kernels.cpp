@@ -1,10 +1,29 @@
 #include "engine/plan/bare_kernels.hpp"
 
+#include "formats/embedded/host/host_file.hpp"
 #include "formats/embedded/written_code.hpp"
 
 #include <fmt/format.h>
 
 namespace clport {
+namespace {
+
+/// Empty where the tokens show none. Throws InputError.
+Strings written_kernel_names(const Program& program) {
+    Strings names;
+    if (!program.string.empty()) {
+        const auto host = embedded::require_host_file(program.sources.back());
+        if (const embedded::HostString* string = host->find(program.string))
+            std::ranges::transform(string->kernels, std::back_inserter(names), &embedded::EmbeddedKernel::name);
+        return names;
+    }
+    for (const std::string& file : program.sources)
+        std::ranges::transform(embedded::outline_of_file(file).kernels, std::back_inserter(names),
+                               &WrittenKernel::name);
+    return names;
+}
+
+} // namespace
 
 BareKernels::BareKernels(const Subjects& subjects) {
     for (const Subject& subject : subjects.all) {
@@ -25,16 +44,14 @@ bool BareKernels::may_be_in(const Subject& subject) const {
         return false;
     if (launched.empty())
         return true;
-    std::vector<WrittenKernel> written;
     try {
-        for (const std::string& file : subject.program.sources)
-            append(written, embedded::outline_of_file(file).kernels);
+        const Strings written = written_kernel_names(subject.program);
+        return written.empty() ||
+               std::ranges::any_of(written, [&](const std::string& name) { return !contains(launched, name); });
     } catch (const InputError&) {
         // The checks of its cases say why.
         return false;
     }
-    return written.empty() ||
-           std::ranges::any_of(written, [&](const WrittenKernel& kernel) { return !contains(launched, kernel.name); });
 }
 
 PlannedJob BareKernels::completed(PlannedJob job, const Subject& subject) const {

@@ -1,19 +1,11 @@
 #include "engine/plan/fragments.hpp"
 
 #include "engine/compile.hpp"
-#include "formats/target/targets.hpp"
+#include "engine/guess/reading/walk.hpp"
+#include "engine/schedule/workbench.hpp"
 #include "model/json.hpp"
 
 namespace clport {
-
-LintAnswer survey(const Program& program, Workbench& bench) {
-    static const Target everything = load_targets("cl3.0-max", {}).front();
-    return bench.analyze("lint", compile_for(program, everything));
-}
-
-bool is_incomplete(const LintAnswer& answer) {
-    return !answer.parses || answer.kernels.empty();
-}
 
 void remove_fragments(Subjects& found, Request& request) {
     std::vector<Subject>& subjects = found.all;
@@ -22,7 +14,8 @@ void remove_fragments(Subjects& found, Request& request) {
         if (!subject.may_be_fragment)
             return;
         try {
-            subject.may_be_fragment = is_incomplete(survey(subject.program, bench));
+            const LintAnswer answer = bench.analyze("lint", compile_for(subject.program, guess::widest_target()));
+            subject.may_be_fragment = !answer.parses || answer.kernels.empty();
         } catch (const WorkerFailure&) {
             // It stays a program, whose own checks report the failure.
             subject.may_be_fragment = false;

@@ -13,6 +13,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace clport {
 namespace {
 
@@ -77,10 +79,6 @@ private:
         return stage.checks_programs && !subject.is_invalid_on_purpose;
     }
 
-    bool makes_up_launches(const StageDefinition& stage, const Subject& subject) const {
-        return stage.makes_up_launches && bare_kernels_.may_be_in(subject);
-    }
-
     /// Whether an opt-in stage is wanted for the subject; nothing where nobody says.
     std::optional<bool> opt_in(const Subject& subject) const {
         if (settings_.no_devices || settings_.simulate == false)
@@ -97,10 +95,15 @@ private:
         const auto filter = stage.make_filter ? stage.make_filter() : nullptr;
         for (std::size_t index = 0; index < stages_.size(); ++index) {
             const Subject& subject = plan_.subjects.all[index];
+            if (stage.is_opt_in && opt_in(subject) == false)
+                continue;
+            const bool makes_up_launches = stage.makes_up_launches && bare_kernels_.may_be_in(subject);
             if ((checks_program(stage, subject) || (stage.checks_cases && !subject.cases.empty()) ||
-                 makes_up_launches(stage, subject)) &&
-                (!stage.is_opt_in || opt_in(subject) != false) && (!filter || filter(subject.program)))
+                 makes_up_launches) &&
+                (!filter || filter(subject.program)))
                 stages_[index].push_back(&stage);
+            if (makes_up_launches)
+                with_bare_kernels_.insert(index);
         }
     }
 
@@ -214,7 +217,7 @@ private:
             };
             if (checks_program(stage, subject))
                 add_one(whole);
-            if (makes_up_launches(stage, subject))
+            if (stage.makes_up_launches && with_bare_kernels_.contains(index))
                 add_one(bare_kernels_.completed(whole, subject));
             if (stage.checks_cases)
                 std::ranges::for_each(cases, add_one);
@@ -241,6 +244,8 @@ private:
     const Settings& settings_;
     Plan& plan_;
     BareKernels bare_kernels_;
+    /// The subjects for which launches are made up.
+    std::set<std::size_t> with_bare_kernels_;
     std::vector<Target> chosen_targets_;
     /// For each subject, the stages that have something to check in it.
     std::vector<std::vector<const StageDefinition*>> stages_;
@@ -251,10 +256,12 @@ private:
 
 } // namespace
 
-Plan make_plan(Request& request) {
+Plan make_plan(Request& request, const Focus& focus) {
     const Settings& settings = request.settings();
     Plan plan{.subjects = find_subjects(settings.paths)};
     apply_command_line(plan.subjects.all, settings);
+    if (focus)
+        focus(plan.subjects);
     guess::discover_programs(plan.subjects, request);
     if (std::ranges::any_of(settings.stages, [](Stage stage) {
             return definition_of(stage).checks_programs || definition_of(stage).makes_up_launches;

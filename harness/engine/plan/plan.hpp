@@ -4,6 +4,8 @@
 #include "engine/plan/job.hpp"
 #include "engine/plan/subjects.hpp"
 
+#include <functional>
+
 namespace clport {
 
 struct PlannedJob : Job {
@@ -27,7 +29,11 @@ struct Plan {
     Strings unplanned_cases;
 };
 
+/// Takes out the subjects that the caller does not want. It sees them before the guesses, which are most of a plan's
+/// cost.
+using Focus = std::function<void(Subjects&)>;
+
 /// Runs none of a project's code. Throws InputError and Cancelled.
-Plan make_plan(Request& request);
+Plan make_plan(Request& request, const Focus& focus = {});
 
 } // namespace clport

@@ -7,13 +7,12 @@
 
 #include <fmt/format.h>
 
-#include <tuple>
-
 namespace clport {
 namespace {
 
 constexpr std::string_view entry_extension = ".answer";
 constexpr std::size_t hash_size = 32;
+constexpr std::uintmax_t most_cached_bytes = 256 << 20;
 /// What a disk gives even the smallest file.
 constexpr std::uintmax_t block_size = 4096;
 
@@ -130,7 +129,7 @@ void Cache::store(const std::string& request, const Json& answer, const Dependen
     has_grown_ = true;
 }
 
-void Cache::trim(std::uintmax_t limit) {
+void Cache::trim() {
     if (!has_grown_)
         return;
     std::error_code error;
@@ -143,7 +142,7 @@ void Cache::trim(std::uintmax_t limit) {
     for (const auto& [time, file] : newest_first) {
         const std::uintmax_t size = fs::file_size(file, error);
         total += error ? 0 : std::max(size, block_size);
-        if (total > limit)
+        if (total > most_cached_bytes)
             fs::remove(file, error);
     }
 }

@@ -4,7 +4,6 @@
 #include "platform/files/files.hpp"
 #include "protocol/analysis.hpp"
 
-#include <ctime>
 #include <map>
 #include <mutex>
 
@@ -24,17 +23,17 @@ public:
     std::optional<Json> find(const std::string& request);
     void store(const std::string& request, const Json& answer, const Dependencies& dependencies);
 
-    /// If anything was stored, removes the entries that were used longest ago until the rest fit in `limit` bytes.
-    void trim(std::uintmax_t limit = std::uintmax_t{256} << 20);
+    /// If anything was stored, removes the entries that were used longest ago until the rest fit in the limit.
+    void trim();
 
 private:
-    fs::path entry_for(const std::string& request) const;
     struct FileState {
         /// A hash; empty where there is no file.
         std::string content;
         std::string identity;
     };
 
+    fs::path entry_for(const std::string& request) const;
     /// Each file is read once in a request. Throws InputError.
     FileState state_of(const std::string& file);
     /// Which of these names lead to one file, since `#pragma once` goes by that.

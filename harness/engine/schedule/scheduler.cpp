@@ -5,8 +5,9 @@
 #include "engine/plan/stated_input.hpp"
 #include "engine/stage.hpp"
 
-#include <atomic>
-#include <thread>
+#include <chrono>
+#include <mutex>
+#include <set>
 
 namespace clport {
 namespace {
@@ -31,7 +32,6 @@ Check with_status(Check check, Status status, std::string reason) {
 }
 
 Check attempt(const Job& job, Workbench& bench) {
-
     Check check = job.check;
     try {
         definition_of(check.stage).check(job, bench, check);

@@ -49,7 +49,6 @@ bool SourceLines::speaks_to_clport(const std::string& file, int line) {
 }
 
 std::string squeezed(std::string_view text) {
-
     std::string kept(text);
     std::erase_if(kept, [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); });
     return kept;

@@ -3,7 +3,8 @@
 #include "engine/verdict/fingerprints.hpp"
 #include "engine/verdict/suppressions.hpp"
 
-#include <fmt/format.h>
+#include <span>
+#include <utility>
 
 namespace clport {
 namespace {
@@ -84,7 +85,6 @@ void give_status(Check& check, bool was_unconfigured, Severity fail_on) {
         check.status = Status::fail;
     else if (was_unconfigured || !check.cut_short.empty())
         // It was never really checked, so silencing the finding cannot make a pass.
-
         check.status = Status::skip;
     if (check.status == Status::skip && !was_unconfigured)
         check.reason = check.cut_short;

@@ -5,6 +5,7 @@
 #include "formats/embedded/templates.hpp"
 #include "formats/source/source_assembly.hpp"
 #include "formats/source/source_text.hpp"
+
 #include <memory>
 
 namespace clport::embedded {

@@ -4,6 +4,7 @@
 #include "formats/embedded/pieces.hpp"
 #include "formats/source/source_assembly.hpp"
 #include "formats/source/source_text.hpp"
+
 #include <memory>
 
 namespace clport::embedded {

@@ -1,5 +1,6 @@
 #include "formats/project/program_entry.hpp"
 
+#include "formats/case/case_values.hpp"
 #include "formats/embedded/pieces.hpp"
 #include "formats/embedded/stated_pieces.hpp"
 #include "formats/options/options.hpp"
@@ -36,14 +37,7 @@ Options read_options(const TomlValue& table) {
 }
 
 std::string macro_value(const TomlValue& value) {
-    if (value.is_string())
-        return value.string();
-    if (value.is_boolean())
-        return value.boolean() ? "1" : "0";
-    if (value.is_integer())
-        return std::to_string(value.integer());
-    const std::string digits = fmt::format("{}", value.number());
-    return digits.find_first_of(".en") == std::string::npos ? digits + ".0" : digits;
+    return literal_text(value.is_boolean() ? read_literal(value) : read_number(value));
 }
 
 std::vector<Variant> crossed(const std::vector<Variant>& variants, const std::vector<Variant>& choices,

@@ -1,5 +1,8 @@
 #pragma once
 
+// The lexer for what reads every kernel file in each run, or at each keystroke. That of embedded/ also knows other
+// languages and templates' holes, has no comments or lines, and takes three times as long.
+
 #include <string_view>
 #include <vector>
 

@@ -63,7 +63,7 @@ Source assemble_source(const Program& program) {
         const embedded::PieceName piece = embedded::split_piece(name);
         const std::string& file = piece.file;
         refuse_stream(file);
-        std::string text = unwrap_raw_strings(read_text(file));
+        std::string text = piece.string.empty() ? unwrap_raw_strings(read_text(file)) : "";
         if (const auto taken = file.ends_with(".program_test") ? std::nullopt : embedded::embedded_text(piece, text)) {
             embedded::MappedText whole = embedded::filled(*taken, program.holes);
             blank_includes(whole.text, program.ignored_includes);

@@ -159,7 +159,6 @@ private:
     void close_branch(int line) {
         WrittenBranch& branch = current();
         branch.end_line = line - 1;
-
         if (branch.outer >= 0 && !branch.is_dead && !branch.is_hosts)
             outline_.branches[branch.outer].holds_code |= branch.holds_code;
     }

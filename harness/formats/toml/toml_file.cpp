@@ -77,10 +77,6 @@ bool TomlValue::is_integer() const {
     return node_of(node_).is_integer();
 }
 
-bool TomlValue::is_float() const {
-    return node_of(node_).is_floating_point();
-}
-
 bool TomlValue::is_boolean() const {
     return node_of(node_).is_boolean();
 }
@@ -108,18 +104,16 @@ std::string TomlValue::one_of(const Strings& choices) const {
     return text;
 }
 
-std::int64_t TomlValue::integer(std::int64_t minimum, std::int64_t maximum) const {
+std::int64_t TomlValue::integer(std::int64_t minimum) const {
     expect(is_integer(), "an integer");
     const std::int64_t value = node_of(node_).as_integer()->get();
     if (value < minimum)
         fail(fmt::format("'{}' must be at least {}", key_, minimum));
-    if (value > maximum)
-        fail(fmt::format("'{}' must be at most {}", key_, maximum));
     return value;
 }
 
 double TomlValue::number() const {
-    expect(is_integer() || is_float(), "a number");
+    expect(node_of(node_).is_number(), "a number");
     return is_integer() ? static_cast<double>(integer()) : node_of(node_).as_floating_point()->get();
 }
 

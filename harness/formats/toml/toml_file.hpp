@@ -27,7 +27,6 @@ public:
 
     bool is_string() const;
     bool is_integer() const;
-    bool is_float() const;
     bool is_boolean() const;
     bool is_array() const;
     bool is_table() const;
@@ -35,7 +34,7 @@ public:
     std::string string() const;
     /// A string that is one of `choices`.
     std::string one_of(const Strings& choices) const;
-    std::int64_t integer(std::int64_t minimum = INT64_MIN, std::int64_t maximum = INT64_MAX) const;
+    std::int64_t integer(std::int64_t minimum = INT64_MIN) const;
     /// An integer or a float.
     double number() const;
     bool boolean() const;

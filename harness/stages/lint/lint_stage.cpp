@@ -4,10 +4,16 @@
 #include "engine/stage.hpp"
 #include "engine/verdict/suppressions.hpp"
 #include "formats/toml/toml_file.hpp"
-#include "model/json.hpp"
+
+#include <map>
 
 namespace clport {
 namespace {
+
+/// A header, or a host's source, may be a part of thousands of programs.
+struct CommentSlips {
+    std::map<std::string, std::vector<Finding>> by_file;
+};
 
 /// What kept the answer from covering the whole program; nothing if it does.
 Obstacle obstacle_in(const LintAnswer& answer) {
@@ -38,8 +44,12 @@ void lint_stage(const Job& job, Workbench& bench, Check& check) {
     check.findings = std::move(answer.findings);
     if (is_trusted)
         check.gaps = std::move(answer.gaps);
-    for (const auto& [file, skipped] : answer.outline.skipped_lines)
-        append(check.findings, misspelt_suppressions(file, ledger.written(file).comments));
+    for (const auto& [file, skipped] : answer.outline.skipped_lines) {
+        const auto [slips, is_new] = bench.kept<CommentSlips>().by_file.try_emplace(file);
+        if (is_new)
+            slips->second = misspelt_suppressions(file, ledger.written(file).comments);
+        append(check.findings, slips->second);
+    }
     if (!answer.unchecked.empty()) {
         check.status = Status::skip;
         check.reason = answer.unchecked;

@@ -1,7 +1,6 @@
 #include "tools/lsp/survey.hpp"
 
 #include "engine/guess/surroundings.hpp"
-#include "engine/plan/focus.hpp"
 #include "formats/embedded/language.hpp"
 #include "formats/embedded/pieces.hpp"
 #include "formats/embedded/stated_pieces.hpp"
@@ -109,8 +108,7 @@ public:
             return {};
         settings.paths = paths_;
         Request request(session, std::move(settings), stop_);
-        request.shared<Focus>().narrow = [this](Subjects& subjects) { narrow(subjects); };
-        Plan whole = make_plan(request);
+        Plan whole = make_plan(request, [this](Subjects& subjects) { narrow(subjects); });
 
         look_at(whole.subjects);
         Survey survey{.remarks = remarks_, .scan_length = scan_length_, .is_partial = is_partial_};

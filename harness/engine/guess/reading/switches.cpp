@@ -1,4 +1,5 @@
 #include "engine/guess/reading/switches.hpp"
+
 #include <array>
 #include <set>
 #include <span>

@@ -4,6 +4,7 @@
 
 #include "engine/guess/reading/uses.hpp"
 #include "engine/guess/reading/walk.hpp"
+
 #include <functional>
 #include <optional>
 

@@ -1,4 +1,5 @@
 #include "engine/guess/reading/unit.hpp"
+
 #include <span>
 
 namespace clport::guess {

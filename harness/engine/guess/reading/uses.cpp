@@ -77,6 +77,15 @@ bool Uses::is_tested(const std::string& key) const {
     return std::ranges::any_of(uses_of(key), [](const Use& use) { return use.clause->is_condition; });
 }
 
+std::set<std::string> Uses::tested_names() const {
+    std::set<std::string> names;
+    for (const auto& [key, all] : uses_) {
+        if (std::ranges::any_of(all, [](const Use& use) { return use.clause->is_condition; }))
+            names.insert(key);
+    }
+    return names;
+}
+
 bool Uses::is_in_code(const std::string& key) const {
     return std::ranges::any_of(uses_of(key), [&](const Use& use) {
         return !use.clause->is_condition && !(use.word > 0 && use.unit->words[use.word - 1].is("define"));

@@ -42,6 +42,7 @@ public:
     std::size_t argument_count(const std::string& name) const;
 
     bool is_tested(const std::string& key) const;
+    std::set<std::string> tested_names() const;
     /// Whether it is used outside the conditions of directives.
     bool is_in_code(const std::string& key) const;
     bool is_declared(std::string_view name) const { return declared_.contains(name); }

@@ -5,6 +5,7 @@
 #include "formats/target/targets.hpp"
 #include "platform/files/unsaved_files.hpp"
 #include "support/c_text.hpp"
+
 #include <memory>
 #include <optional>
 #include <set>

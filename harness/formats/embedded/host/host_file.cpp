@@ -5,6 +5,8 @@
 #include "formats/embedded/kernel_heads.hpp"
 #include "formats/embedded/templates.hpp"
 #include "formats/source/source_text.hpp"
+#include "platform/files/file_status.hpp"
+#include "platform/files/unsaved_files.hpp"
 #include "support/error.hpp"
 
 #include <fmt/format.h>
@@ -41,11 +43,11 @@ void find_kernels(HostString& string) {
 }
 
 /// A name lasts while lines come and go: the variable's where only one string has it, and else the first kernel's.
-void give_names(std::vector<HostString>& strings) {
+void give_names(HostFile& file) {
     std::vector<HostString*> named;
     std::map<std::string, int> variable_uses;
     for (const bool is_program : {true, false}) {
-        for (HostString& string : strings) {
+        for (HostString& string : file.strings) {
             if (string.is_program() == is_program && holds_code(string))
                 named.push_back(&string);
             variable_uses[string.variable] += is_program && string.is_program() ? 1 : 0;
@@ -61,6 +63,7 @@ void give_names(std::vector<HostString>& strings) {
             name = "string";
         const int use = ++uses[name];
         string->name = use == 1 ? name : name + "~" + std::to_string(use);
+        file.by_name.emplace(string->name, string - file.strings.data());
     }
 }
 
@@ -97,19 +100,21 @@ HostFile strings_of(std::string_view text, const Language& language) {
             add_program(string);
         }
     }
-    give_names(file.strings);
+    give_names(file);
     return file;
 }
 
 HostFile refused_file(std::string refusal) {
-    return {.strings = {{.name = "unread", .kernels = {{"(unread)", {1, 1}, true}}}}, .refusal = std::move(refusal)};
+    return {.strings = {{.name = "unread", .kernels = {{"(unread)", {1, 1}, true}}}},
+            .by_name = {{"unread", 0}},
+            .refusal = std::move(refusal)};
 }
 
 } // namespace
 
 const HostString* HostFile::find(std::string_view name) const {
-    if (const auto named = std::ranges::find(strings, name, &HostString::name); named != strings.end() && !name.empty())
-        return &*named;
+    if (const auto named = by_name.find(name); named != by_name.end())
+        return &strings[named->second];
     const auto defines_it = [&](const HostString& string) {
         return string.is_program() && std::ranges::count(string.kernels, name, &EmbeddedKernel::name) > 0;
     };
@@ -144,19 +149,34 @@ std::shared_ptr<const HostFile> read_host_file(const fs::path& file) {
         const Language* language;
         std::string text;
         std::shared_ptr<const HostFile> parsed;
+        /// The file on the disk that had this text, and a time before it was read. Each string asks for its file.
+        std::string identity;
+        FileStamp since;
     };
     constexpr std::size_t most_kept = 8;
+    /// That of the coarsest file systems' stamps.
+    constexpr std::chrono::seconds resolution{2};
     thread_local std::deque<Known> recent;
     const Language* language = host_language(file);
     if (language == nullptr)
         return std::make_shared<const HostFile>();
-    std::string text = text_or_nothing(file);
+    const std::string identity = unsaved_text(file) == nullptr ? file_identity(file) : "";
     for (const Known& known : recent) {
-        if (known.language == language && known.text == text)
+        if (known.language == language && !identity.empty() && known.identity == identity &&
+            !may_have_changed_since(file, known.since))
             return known.parsed;
     }
+    const FileStamp since = stamp_of_now() - resolution;
+    std::string text = text_or_nothing(file);
+    for (Known& known : recent) {
+        if (known.language == language && known.text == text) {
+            known.identity = identity;
+            known.since = since;
+            return known.parsed;
+        }
+    }
     auto parsed = std::make_shared<const HostFile>(parse_host_file(text, *language));
-    recent.push_front({language, std::move(text), parsed});
+    recent.push_front({language, std::move(text), parsed, identity, since});
     recent.resize(std::min(recent.size(), most_kept));
     return parsed;
 }

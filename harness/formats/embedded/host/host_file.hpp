@@ -37,6 +37,7 @@ struct HostString {
 struct HostFile {
     /// In the order in which they begin.
     std::vector<HostString> strings;
+    std::map<std::string, std::size_t, std::less<>> by_name;
     /// By the name of a hole, the literals that the host may put in it.
     std::map<std::string, Strings> choices;
     /// Lists of short strings, which may name files.

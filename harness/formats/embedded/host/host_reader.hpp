@@ -6,6 +6,7 @@
 #include "formats/embedded/host/host_file.hpp"
 #include "formats/embedded/templates.hpp"
 #include "formats/embedded/tokens.hpp"
+
 #include <map>
 #include <set>
 #include <span>
