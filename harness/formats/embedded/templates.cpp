@@ -1,6 +1,7 @@
 #include "formats/embedded/templates.hpp"
 
 #include "formats/embedded/tokens.hpp"
+#include "formats/source/c_tokens.hpp"
 #include "support/text.hpp"
 
 namespace clport::embedded {
@@ -156,7 +157,7 @@ TemplateSigns signs_in(std::string_view text) {
     return signs;
 }
 
-/// Whether the bytes hold what could be a sign, outside a comment or inside. Few kernel files do, and tokens take long.
+/// Whether the bytes hold what could be a sign. Few kernel files do, and tokens take long.
 bool has_marks(std::string_view text) {
     const auto has = [&](char mark, const auto& starts_field) {
         for (std::size_t at = text.find(mark); at != no_field; at = text.find(mark, at + 1)) {
@@ -171,6 +172,15 @@ bool has_marks(std::string_view text) {
            has('%', [](std::string_view rest) {
                return percent_field_end(rest) != no_field || trim(rest.substr(1)).starts_with("end");
            });
+}
+
+std::string without_comments(std::string_view text) {
+    std::string code(text);
+    for (const CToken& token : c_tokens(text)) {
+        if (token.kind == CToken::Kind::comment)
+            code.replace(token.text.data() - text.data(), token.text.size(), token.text.size(), ' ');
+    }
+    return code;
 }
 
 /// The length of the field or statement of a template at the start of `rest`, whose hole is added; else 0.
@@ -257,7 +267,7 @@ MappedText with_replacement(const MappedText& text, std::string_view from, const
 }
 
 bool may_be_template(std::string_view text) {
-    const TemplateSigns signs = has_marks(text) ? signs_in(text) : TemplateSigns();
+    const TemplateSigns signs = has_marks(text) && has_marks(without_comments(text)) ? signs_in(text) : TemplateSigns();
     return signs.has_fields || signs.has_percent_fields || signs.has_double_braces || signs.has_brace_fields;
 }
 
