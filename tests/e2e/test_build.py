@@ -132,6 +132,12 @@ def test_a_missing_macro_gives_one_finding_and_no_cascade(clport, pocl):
     assert (outcome.status, outcome.check()["status"]) == (1, "error")
 
 
+def test_a_missing_feature_brings_none_of_lints_other_faults(clport, oclgrind):
+    body = "if (get_local_id(0)) work_group_barrier(CLK_LOCAL_MEM_FENCE);"
+    clport.write("k.cl", f"kernel void k(global int* x) {{ {body} }}")
+    assert clport("build", "--device", oclgrind).rules() == {"unguarded-feature"}
+
+
 def test_a_language_version_that_the_device_lacks_is_skipped(clport, oclgrind):
     clport.write("twice.cl", CLEAN)
     outcome = clport("build", "--options=-cl-std=CL3.0", "--device", oclgrind)

@@ -4,6 +4,7 @@
 #include "engine/coverage/ledger.hpp"
 #include "formats/logs/driver_log.hpp"
 #include "model/json.hpp"
+#include "model/rules.hpp"
 #include "stages/build/case_groups.hpp"
 #include "stages/build/driver_program.hpp"
 #include "stages/build/kernel_findings.hpp"
@@ -46,7 +47,9 @@ std::vector<Finding> single_cause(const Compilation& compilation, Workbench& ben
         std::erase_if(answer.findings, [](const Finding& finding) { return finding.rule != "needs-configuration"; });
     else if (answer.offered_requirements.empty())
         return {};
-    std::erase_if(answer.findings, [](const Finding& finding) { return finding.severity != Severity::error; });
+    std::erase_if(answer.findings, [](const Finding& finding) {
+        return finding.severity != Severity::error || rule_facts(finding.rule).harm != Harm::refusal;
+    });
     return answer.findings;
 }
 
