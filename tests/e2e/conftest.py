@@ -7,11 +7,15 @@ from harness import Clport, require_driver
 
 
 @pytest.fixture
-def clport(tmp_path):
+def clport(tmp_path, request):
     """The program under test, in an empty folder of its own."""
     folder = tmp_path / "project"
     folder.mkdir()
-    return Clport(folder)
+    program = Clport(folder)
+    # Tests with a driver share a cache, so that each device's language is probed once.
+    if {"pocl", "rusticl", "oclgrind", "driver", "compiler"} & set(request.fixturenames):
+        program.environment["CLPORT_CACHE_DIR"] = str(tmp_path.parent / "cache")
+    return program
 
 
 @pytest.fixture
