@@ -1,8 +1,12 @@
 """Intel's and AMD's compilers judge the targets that describe them."""
 
+import hashlib
 import json
+import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from samples import read_samples
@@ -22,9 +26,14 @@ STATED = {
 }
 
 
-def differences(clport, device, target, *arguments):
+KEPT = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "clport-ci")
+# The folders of harness/ that decide what a compiler is asked, and how its answer is read.
+ASKING = ("backends/offline", "backends/opencl", "formats/icd", "formats/logs", "formats/options", "stages/build")
+
+
+def differences(clport, *arguments):
     """What benchmarks/vendors.py prints of each program on which the two disagree, and its last line."""
-    command = [sys.executable, "-B", ROOT / "benchmarks/vendors.py", "--clport", PROGRAM, device, target, *arguments]
+    command = [sys.executable, "-B", ROOT / "benchmarks/vendors.py", "--clport", PROGRAM, *arguments]
     done = subprocess.run(
         command, cwd=clport.folder, env=clport.environment, capture_output=True, text=True, check=False
     )
@@ -49,12 +58,28 @@ def write_samples(clport):
     return len(programs)
 
 
+def kept_answers(clport, device):
+    """The file for the compiler's answers to this project, which take minutes. Lint's are never kept."""
+    (described,) = json.loads(clport("devices", "--json", "--device", device).out)
+    digest = hashlib.sha256(f"{described['name']} {described['driver_version']}".encode())
+    for folder in (clport.folder, *(ROOT / "harness" / name for name in ASKING)):
+        for file in sorted(path for path in folder.rglob("*") if path.is_file()):
+            digest.update(bytes(file.relative_to(folder)) + file.read_bytes())
+    return KEPT / device / f"{digest.hexdigest()}.json"
+
+
 @pytest.mark.parametrize(("device", "target"), [("amd-offline", "amd-rx6800xt"), ("intel-offline", "intel-xe")])
 def test_all_rule_samples_get_the_compilers_verdict(clport, device, target):
     count = write_samples(clport)
-    found, summary = differences(clport, require_driver(device), target)
+    kept, answers = kept_answers(clport, require_driver(device)), clport.folder.parent / "answers.json"
+    if kept.exists():
+        shutil.copy(kept, answers)
+    found, summary = differences(clport, "--keep", answers, device, target)
     assert not [line for file, line in found.items() if file not in STATED]
     assert int(summary.split(" of ")[1].split(":")[0]) > 0.9 * count
+    shutil.rmtree(kept.parent, ignore_errors=True)
+    kept.parent.mkdir(parents=True)
+    shutil.copy(answers, kept)
 
 
 def test_the_script_lists_what_either_side_alone_refuses(clport):
