@@ -1,6 +1,5 @@
 #include "backends/clang/flow/functions.hpp"
 
-#include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 #include <llvm/Support/Regex.h>
 
@@ -70,8 +69,9 @@ private:
 
     static bool is_count(const ParmVarDecl& bound) {
         static const llvm::Regex count("^[nwh]$|^n[_a-z]|num|count|size|len|width|height|rows|cols|total");
+        static const llvm::Regex position("max|last|next|1");
         const std::string name = lower(name_of(bound));
-        return count.match(name) && !contains(name, "max") && !contains(name, "last") && !contains(name, "1");
+        return count.match(name) && !position.match(name);
     }
 
     /// An access to a buffer that every work-item makes, at an index that rises with the id.
@@ -129,12 +129,12 @@ private:
         return is_found;
     }
 
-    /// A store before the test, such as one that pads an output, shows that all work-items are meant to get that far.
-    bool stores_before(const RangeTest& test) const {
-        return llvm::any_of(body_.accesses, [&](const Access& access) {
-            return access.is_write && (is_global(access.place->getType()) || isa<CallExpr>(access.place)) &&
-                   lint_.parse().sources().isBeforeInTranslationUnit(access.place->getExprLoc(),
-                                                                     test.test->getExprLoc());
+    /// A constant that is stored before the test pads an output, so all work-items are meant to get that far.
+    bool pads_output(llvm::ArrayRef<const Stmt*> earlier) const {
+        return llvm::any_of(earlier, [&](const Stmt* each) {
+            const auto* store = dyn_cast<BinaryOperator>(each);
+            return store != nullptr && store->getOpcode() == BO_Assign && is_global(store->getLHS()->getType()) &&
+                   store->getRHS()->isEvaluatable(lint_.ast());
         });
     }
 
@@ -156,7 +156,7 @@ private:
                 return functions_.effects(*each).may_jump || functions_.effects(*each).group_call != nullptr;
             }))
             return;
-        if (const Expr* access = access_by_id(earlier, *test.id); access != nullptr && !stores_before(test)) {
+        if (const Expr* access = access_by_id(earlier, *test.id); access != nullptr && !pads_output(earlier)) {
             Finding& finding = lint_.report(access->getBeginLoc(),
                                             fmt::format("'{}' indexes a buffer here, before it is tested against '{}'",
                                                         name_of(*test.id), name_of(*test.bound)));

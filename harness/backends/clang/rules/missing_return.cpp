@@ -34,17 +34,19 @@ bool plainly_goes_on(const Stmt* statement, const ASTContext& ast) {
     return !may_leave;
 }
 
-/// `if (a) return 1; if (b) return 2;` is a chain too.
-bool ends_in_tests(const CompoundStmt& body) {
-    return body.size() > 1 && isa<IfStmt>(body.body_back()) && isa<IfStmt>(body.body_end()[-2]) &&
-           cast<IfStmt>(body.body_back())->getElse() == nullptr;
+/// `if (a) return 1; if (b) return 2;` is a chain too, whatever lies between.
+bool ends_in_tests(const CompoundStmt& body, const ASTContext& ast) {
+    const auto* last = dyn_cast_or_null<IfStmt>(body.body_back());
+    return last != nullptr && last->getElse() == nullptr && llvm::any_of(body.body(), [&](const Stmt* each) {
+        return each != last && isa<IfStmt>(each) && !plainly_goes_on(cast<IfStmt>(each)->getThen(), ast);
+    });
 }
 
 void check(Lint& lint, const FunctionDecl& function) {
     const auto* body =
         function.doesThisDeclarationHaveABody() ? dyn_cast_or_null<CompoundStmt>(function.getBody()) : nullptr;
     if (body == nullptr || function.getReturnType()->isVoidType() || isa_and_nonnull<ReturnStmt>(body->body_back()) ||
-        lint.parse().first_error() != nullptr || ends_in_tests(*body) || !plainly_goes_on(body, lint.ast()))
+        lint.parse().first_error() != nullptr || ends_in_tests(*body, lint.ast()) || !plainly_goes_on(body, lint.ast()))
         return;
     lint.rely_on_callers();
     if (function.isUsed())
