@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from recording import QUICK, cases, programs, record, replay, require_command
+from recording import APPLICATIONS, QUICK, cases, programs, record, replay, require_command
 
 APPLICATION = """
     import numpy as np, pyopencl as cl
@@ -68,3 +68,14 @@ def test_a_recording_says_when_its_source_has_changed(clport, again):
     clport.write("app.py", APPLICATION.replace("= 1;", "= 2;"))
     out = clport("lint", "out").out
     assert "since grow.cl has changed; record it again" in out and "since app.py has changed" in out
+
+
+def test_a_recording_says_when_a_string_of_a_compiled_host_has_changed(clport, pocl, scenarios):
+    source = (APPLICATIONS / "scenarios.c").read_text()
+    clport.write("src/main.c", source)
+    clport.write("src/other.c", 'const char* s = "kernel void other() {}";')
+    record(clport, scenarios, "views", flags=QUICK)
+    clport.write("src/other.c", "")
+    assert clport("lint", "out").results["notes"] == []
+    clport.write("src/main.c", source.replace("int shift", "long shift"))
+    assert "since src/main.c has changed" in clport("lint", "out").out

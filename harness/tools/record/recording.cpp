@@ -46,6 +46,8 @@ void Recording::add_program(const CapturedProgram& captured, const UserFiles& us
         // Where the link failed, a clash may be the very fault.
         RecordedProgram program =
             failed ? lay_out(captured, user_files, {}).program : lay_out_joined(captured, user_files, inspector_);
+        if (std::ranges::any_of(program.files, [](const auto& file) { return file.second.origin.empty(); }))
+            append(hosts_, user_files.hosts_defining(kernels_of(captured, kernels_)));
         const auto [known, is_new] = index_of_.try_emplace(program.fingerprint(), programs_.size());
         if (is_new) {
             const std::string name = suggested_name(program, kernels_of(captured, kernels_));
@@ -154,7 +156,7 @@ void Recording::write_project_file(Destination& destination) const {
 }
 
 std::string Recording::recorded_from_text(const fs::path& folder) const {
-    std::set<std::string> files;
+    std::set<std::string> files(hosts_.begin(), hosts_.end());
     for (const auto& [name, program] : programs_) {
         for (const auto& [file_name, file] : program.files)
             files.insert(file.origin);

@@ -52,6 +52,8 @@ private:
     std::set<std::string> program_names_;
     std::map<std::string, int> launch_numbers_;
     std::vector<WrittenCase> cases_;
+    /// The sources whose strings seem to hold what no file gave.
+    Strings hosts_;
     Strings notes_;
 };
 

@@ -1,5 +1,6 @@
 #include "tools/record/user_files.hpp"
 
+#include "formats/embedded/host/host_file.hpp"
 #include "formats/source/source_assembly.hpp"
 #include "support/error.hpp"
 #include "tools/record/destination.hpp"
@@ -88,8 +89,10 @@ void UserFiles::search(const fs::path& root) {
         const fs::path path = pending.front();
         if (!visited_.insert(path).second)
             continue;
-        if (fs::is_regular_file(path, error))
+        if (fs::is_regular_file(path, error)) {
             consider(path);
+            consider_host(path);
+        }
         const bool is_system = path == "/proc" || path == "/sys" || path == "/dev";
         if (is_system || (path != root && fs::is_symlink(path, error)) || fs::exists(path / manifest_name, error))
             continue;
@@ -116,6 +119,30 @@ void UserFiles::consider(const fs::path& file) {
             candidates_.push_back({{std::move(content), file.string()}, std::move(text)});
     } catch (const InputError&) { // NOLINT(bugprone-empty-catch): what we cannot read, the application did not
     }
+}
+
+void UserFiles::consider_host(const fs::path& file) {
+    std::error_code unreadable;
+    const std::uintmax_t size = fs::file_size(file, unreadable);
+    if (embedded::host_language(file) == nullptr || size > max_file_size || host_bytes_read_ > max_bytes_read)
+        return;
+    host_bytes_read_ += size;
+    if (!embedded::holds_kernels(file) || is_copy_in_build_folder(file))
+        return;
+    const std::shared_ptr<const embedded::HostFile> host = embedded::read_host_file(file);
+    for (const embedded::HostString& string : host->strings) {
+        for (const embedded::EmbeddedKernel& kernel : string.kernels)
+            add_once(hosts_by_kernel_[kernel.name], file.string());
+    }
+}
+
+Strings UserFiles::hosts_defining(const Strings& kernels) const {
+    Strings hosts;
+    for (const std::string& kernel : kernels) {
+        if (const auto found = hosts_by_kernel_.find(kernel); found != hosts_by_kernel_.end())
+            append(hosts, found->second);
+    }
+    return hosts;
 }
 
 std::vector<SourcePiece> UserFiles::split(const std::string& source) const {

@@ -25,6 +25,9 @@ public:
     /// Line ends and a raw string's delimiters around a file do not count as differences.
     std::vector<SourcePiece> split(const std::string& source) const;
 
+    /// The host's sources with a string that defines one of these kernels.
+    Strings hosts_defining(const Strings& kernels) const;
+
 private:
     struct Candidate {
         SourcePiece file;
@@ -33,12 +36,15 @@ private:
 
     void search(const fs::path& root);
     void consider(const fs::path& file);
+    void consider_host(const fs::path& file);
 
     std::set<std::uintmax_t> source_sizes_;
     std::set<fs::path> visited_;
     std::uintmax_t bytes_read_ = 0;
     /// The longest first, and among equals the likeliest.
     std::vector<Candidate> candidates_;
+    std::uintmax_t host_bytes_read_ = 0;
+    std::map<std::string, Strings> hosts_by_kernel_;
 };
 
 } // namespace clport
