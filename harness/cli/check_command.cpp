@@ -156,7 +156,7 @@ void declare_asserts_argument(Arguments& arguments, CheckRequest& request) {
     const auto take = [&request](const std::string& value) {
         request.settings.emit_asserts = true;
         // In "--emit-asserts blur.cl" the option has no value.
-        if (fs::is_directory(value) || contains(words(".cl .ocl .opencl .toml"), fs::path(value).extension()))
+        if (fs::is_directory(value) || is_among(fs::path(value).extension().string(), ".cl .ocl .opencl .toml"))
             request.settings.paths.push_back(value);
         else if (value != "-")
             request.asserts_file = value;

@@ -73,6 +73,17 @@ Strings words(std::string_view text) {
     return found;
 }
 
+bool is_among(std::string_view word, std::string_view list) {
+    if (word.empty() || word.find(' ') != std::string_view::npos)
+        return false;
+    for (std::size_t at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
+        const std::size_t end = at + word.size();
+        if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' '))
+            return true;
+    }
+    return false;
+}
+
 std::vector<std::string_view> lines(std::string_view text) {
     std::vector<std::string_view> found;
     std::size_t start = 0;

@@ -41,6 +41,8 @@ bool is_identifier_character(char c);
 Strings split(std::string_view text, char separator);
 /// The runs of characters between white space.
 Strings words(std::string_view text);
+/// Whether `word` is one of those in `list`, which has a space between each two.
+bool is_among(std::string_view word, std::string_view list);
 /// Views into `text`, without their ends: LF, CRLF or CR, as for a C compiler.
 std::vector<std::string_view> lines(std::string_view text);
 

@@ -74,7 +74,7 @@ bool is_host_only(const fs::path& file) {
     const Language* language = host_language(file);
     if (language != &c_language())
         return language != nullptr;
-    if (!contains(words(".cc .cpp .cxx"), file.extension().string()))
+    if (!is_among(file.extension().string(), ".cc .cpp .cxx"))
         return false;
     // Kernels that also serve CUDA have such names, and a macro for the keyword.
     const std::string text = text_or_nothing(file);

@@ -276,15 +276,4 @@ std::string_view text_of(std::span<const Token> tokens) {
                           : std::string_view(tokens.front().text.begin(), tokens.back().text.end());
 }
 
-bool is_among(std::string_view word, std::string_view list) {
-    if (word.empty() || word.find(' ') != nowhere)
-        return false;
-    for (std::size_t at = list.find(word); at != nowhere; at = list.find(word, at + 1)) {
-        const std::size_t end = at + word.size();
-        if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' '))
-            return true;
-    }
-    return false;
-}
-
 } // namespace clport::embedded

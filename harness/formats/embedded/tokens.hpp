@@ -44,7 +44,4 @@ std::vector<std::size_t> bracket_partners(const Tokens& tokens);
 /// The text from the first token to the last.
 std::string_view text_of(std::span<const Token> tokens);
 
-/// Whether `word` is one of those in `list`, which has a space between each two.
-bool is_among(std::string_view word, std::string_view list);
-
 } // namespace clport::embedded

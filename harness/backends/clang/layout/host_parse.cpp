@@ -78,7 +78,7 @@ std::vector<Reading> readings_for(const std::string& file, const HostFlags& flag
     const std::string extension = fs::path(file).extension();
     const bool is_c = flags.language ? flags.language == HostLanguage::c : extension == ".c";
     std::vector<HostLanguage> languages{is_c ? HostLanguage::c : HostLanguage::cpp};
-    if (!contains(words(".c .cc .cpp .cxx .C"), extension))
+    if (!is_among(extension, ".c .cc .cpp .cxx .C"))
         languages.push_back(is_c ? HostLanguage::cpp : HostLanguage::c);
     std::vector<Reading> readings;
     for (const HostLanguage language : languages)

@@ -152,7 +152,7 @@ private:
         std::string_view before = std::string_view(parse_.sources().getBufferData(file)).substr(0, offset);
         before.remove_prefix(before.find_last_of(";{}/\n\r") + 1);
         const Strings start = words(before);
-        return contains(before, "=") || (!start.empty() && contains(words("friend using typedef static"), start[0]));
+        return contains(before, "=") || (!start.empty() && is_among(start[0], "friend using typedef static"));
     }
 
     /// Whether the error is in a part of a class that takes no room, such as a method.

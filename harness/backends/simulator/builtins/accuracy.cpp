@@ -8,10 +8,6 @@ namespace {
 
 using Shape = Accuracy::Shape;
 
-bool is_among(std::string_view name, std::string_view names) {
-    return contains(words(names), name);
-}
-
 /// For -cl-unsafe-math-optimizations. Where the table also allows a formula, the bound is that of other forms.
 Accuracy relaxed_accuracy(std::string_view name, double usual_ulp) {
     if (is_among(name, "sin cos sincos sinpi cospi"))

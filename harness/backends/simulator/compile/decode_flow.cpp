@@ -140,7 +140,7 @@ bool Decoder::is_convergent(const llvm::Instruction& instruction) const {
     const std::string name = demangled(*callee).first;
     return name.ends_with("barrier") || name.starts_with("work_group_") || name.starts_with("sub_group_reduce_") ||
            name.starts_with("sub_group_scan_") || name.starts_with("async_work_group_") ||
-           contains(words("wait_group_events sub_group_all sub_group_any sub_group_broadcast"), name);
+           is_among(name, "wait_group_events sub_group_all sub_group_any sub_group_broadcast");
 }
 
 void Decoder::count_iterations(const llvm::BasicBlock& from, const llvm::BasicBlock& to) {

@@ -8,7 +8,6 @@
 
 namespace clport::guess {
 
-using embedded::is_among;
 using embedded::Token;
 using embedded::TokenKind;
 using embedded::Tokens;
