@@ -206,6 +206,8 @@ std::string foreign_name_hint(std::string_view name) {
     if (matches(
             "^(mem(cpy|set|cmp|move)|str(len|cpy|cmp)|malloc|calloc|free|s?rand|RAND_MAX|assert|exit|abort|offsetof)$"))
         return "OpenCL C has no C library: define it in the program";
+    if (name == "asm")
+        return "this compiler knows it only as __asm";
     if (matches("^((thread|block)Idx|(block|grid)Dim|__syncthreads|__(global|device|shared)__|make_[a-z]+[234])$"))
         return "this is CUDA: write OpenCL C's counterpart";
     return {};

@@ -108,6 +108,9 @@ const Parse& fullest_dialect() {
 }
 
 bool is_standard_name(std::string_view name) {
+    // A macro of every dialect, for the drivers that know it.
+    if (name == "asm")
+        return false;
     const Parse& parse = fullest_dialect();
     const clang::IdentifierInfo* identifier = parse.preprocessor().getIdentifierInfo(name);
     return identifier->hasMacroDefinition() || identifier->isKeyword(parse.ast().getLangOpts()) ||

@@ -15,6 +15,12 @@ bool is_step(const Token& token) {
     return token.isOneOf(tok::plusplus, tok::minusminus);
 }
 
+/// The constraint of an output of inline assembly, such as "=f" or "+v".
+bool is_output_constraint(const Token& token) {
+    return token.is(tok::string_literal) && token.getLiteralData() != nullptr &&
+           contains("=+", {token.getLiteralData() + 1, 1});
+}
+
 } // namespace
 
 bool is_assignment(const Token& token) {
@@ -66,7 +72,7 @@ bool BodyVariables::may_be_written(std::size_t at, QualType type) const {
     const bool is_address = tokens_[before].is(tok::amp) &&
                             !tokens_[before - 1].isOneOf(tok::identifier, tok::numeric_constant, tok::r_square);
     return type->isRecordType() || is_address || is_step(tokens_[before]) || is_step(tokens_[after]) ||
-           is_assignment(tokens_[after]);
+           is_assignment(tokens_[after]) || is_output_constraint(tokens_[before]);
 }
 
 /// The variable, declared before `limit`, that a write to an unknown name was probably meant for; empty for none.
