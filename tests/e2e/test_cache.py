@@ -155,3 +155,16 @@ def test_the_oldest_entries_go_when_the_cache_is_full(clport):
     warm(clport)
     assert entries(clport)
     assert not old.exists()
+
+
+def test_a_cache_that_was_just_trimmed_is_not_looked_through_again(clport):
+    clport.write("k.cl", CLEAN)
+    warm(clport)
+    large = clport.folder.parent / "cache" / "large.answer"
+    with large.open("wb") as file:
+        file.truncate(300 << 20)
+    warm(clport, "-DONCE")
+    assert large.exists()
+    os.utime(large.parent / "trimmed", (0, 0))
+    warm(clport, "-DTWICE")
+    assert not large.exists()

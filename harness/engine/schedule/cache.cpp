@@ -7,12 +7,17 @@
 
 #include <fmt/format.h>
 
+#include <chrono>
+#include <fstream>
+
 namespace clport {
 namespace {
 
 constexpr std::string_view entry_extension = ".answer";
 constexpr std::size_t hash_size = 32;
 constexpr std::uintmax_t most_cached_bytes = 256 << 20;
+/// Trimming looks at every entry, which takes longer than a small run.
+constexpr std::chrono::minutes time_between_trims{10};
 /// What a disk gives even the smallest file.
 constexpr std::uintmax_t block_size = 4096;
 
@@ -133,6 +138,11 @@ void Cache::trim() {
     if (!has_grown_)
         return;
     std::error_code error;
+    const fs::path stamp = folder_ / "trimmed";
+    if (const auto last = fs::last_write_time(stamp, error);
+        !error && std::chrono::abs(fs::file_time_type::clock::now() - last) < time_between_trims)
+        return;
+    std::ofstream(stamp).flush();
     std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder_, error)) {
         if (entry.path().extension() == entry_extension)
