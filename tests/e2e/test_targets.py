@@ -232,6 +232,7 @@ def test_two_devices_of_one_name_are_both_checked(clport):
 def test_a_dump_gets_its_drivers_dialect(clport):
     (target,) = read(clport, PLAIN.replace(REQUIRED, REQUIRED + " cl_nv_compiler_options"))
     assert target["inline_asm"]
+    assert "2.0" in target["other_c_versions"]
     assert any(define.startswith("__NV_CL_C_VERSION") for define in target["defines"])
 
 

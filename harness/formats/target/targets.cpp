@@ -120,6 +120,9 @@ void add_vendor_dialect(Target& target) {
         target.inline_asm = target.inline_asm || model.inline_asm;
         target.forgives = model.forgives;
         target.unlisted_features = model.unlisted_features;
+        // Since their drivers for 3.0, NVIDIA and Intel build this language without listing it.
+        if (contains(model.other_c_versions, "2.0") && contains(target.other_c_versions, "3.0"))
+            add_once(target.other_c_versions, "2.0");
         if (model.default_c_version == "3.0" && contains(target.other_c_versions, "3.0"))
             target.default_c_version = model.default_c_version;
     }
