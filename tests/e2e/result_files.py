@@ -43,6 +43,8 @@ def write_hostile_results(clport, name):
     place = {"file": HOSTILE, "line": 1, "column": 2}
     fault = finding(HOSTILE, message=HOSTILE, hint=HOSTILE, notes=[{**place, "message": HOSTILE}], **place)
     fault["fix"] = [{**place, "length": 1, "text": HOSTILE}]
+    fault["race"] = [{**place, "actor": HOSTILE, "act": HOSTILE}] * 2
+    fault["hazard"] = {"freedom": "order", "right": HOSTILE, "wrong": HOSTILE}
     side = {"kind": "host", "on": [HOSTILE], "size": 4, "fields": [{"path": HOSTILE, "type": HOSTILE, "size": 4}]}
     layout = {"name": HOSTILE, "verdict": "differs", "sides": [side], "suggestion": HOSTILE}
     return write_results(

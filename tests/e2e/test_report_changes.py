@@ -59,3 +59,10 @@ def test_a_wrong_result_that_is_further_off_is_worse(clport, values, way):
         clport("simulate", "--target", "cl1.2-min", "--results", results)
     found = changes(clport, "old.json", "new.json")
     assert (list(found) == ["worse"] and way in found["worse"][0]) if way else found == {}
+
+
+@pytest.mark.parametrize(("flags", "kinds"), [(["--advice"], ["fixed"]), ([], [])])
+def test_advice_is_fixed_only_if_it_was_asked_for_again(clport, flags, kinds):
+    old = write_results(clport, "old.json", check(id="a", findings=[finding("native-precision", "advice")]))
+    new = write_results(clport, "new.json", check(id="a"), command=["clport", "lint", *flags])
+    assert list(changes(clport, old, new)) == kinds

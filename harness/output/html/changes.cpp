@@ -136,11 +136,14 @@ Changes changes_between(const Results& old_results, const std::vector<Entry>& ol
         return now != grades.end() && !hindered.contains(now->first) &&
                (now->second == Grade::fail || (now->second >= Grade::warning && now->second != Grade::skip));
     };
-    for (const Entry* entry : before)
-        (std::ranges::any_of(entry->checks, ran_again) && !is_uncompiled(entry->finding.place, results)
-             ? changes.fixed
-             : changes.unchecked)
-            .push_back(entry);
+    const bool shows_advice = std::ranges::any_of(
+        results.checks, [&](const Check& check) { return contains(repeat_command(results, check), " --advice "); });
+    for (const Entry* entry : before) {
+        const bool was_looked_for = std::ranges::any_of(entry->checks, ran_again) &&
+                                    !is_uncompiled(entry->finding.place, results) &&
+                                    (shows_advice || entry->standing != Standing::advice);
+        (was_looked_for ? changes.fixed : changes.unchecked).push_back(entry);
+    }
 
     const auto old_grades = grades_of(old_results);
     for (const Check& check : results.checks) {
