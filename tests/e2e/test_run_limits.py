@@ -53,5 +53,7 @@ def test_refusal(clport, pocl, name):
     with (clport.folder / "huge.npy").open("wb") as file:
         np.lib.format.write_array_header_1_0(file, {"descr": "|i1", "fortran_order": True, "shape": (17, GIB)})
         file.truncate(file.tell() + 17 * GIB)
+    # PoCL sets memory aside for each core, which on a large machine passes the cap. Its versions name the limit apart.
+    clport.environment |= {"POCL_MAX_PTHREAD_COUNT": "2", "POCL_CPU_MAX_CU_COUNT": "2"}
     outcome = run_case(clport, text, source=source, preexec_fn=capped)
     assert (outcome.status, cause in outcome.out + outcome.err) == (status, True)
