@@ -38,8 +38,8 @@ bool plainly_goes_on(const Stmt* statement, const ASTContext& ast) {
 bool ends_in_tests(const CompoundStmt& body, const ASTContext& ast) {
     const auto* last = dyn_cast_or_null<IfStmt>(body.body_back());
     return last != nullptr && last->getElse() == nullptr && llvm::any_of(body.body(), [&](const Stmt* each) {
-        return each != last && isa<IfStmt>(each) && !plainly_goes_on(cast<IfStmt>(each)->getThen(), ast);
-    });
+               return each != last && isa<IfStmt>(each) && !plainly_goes_on(cast<IfStmt>(each)->getThen(), ast);
+           });
 }
 
 void check(Lint& lint, const FunctionDecl& function) {
