@@ -136,12 +136,15 @@ Changes changes_between(const Results& old_results, const std::vector<Entry>& ol
         return now != grades.end() && !hindered.contains(now->first) &&
                (now->second == Grade::fail || (now->second >= Grade::warning && now->second != Grade::skip));
     };
-    const bool shows_advice = std::ranges::any_of(
-        results.checks, [&](const Check& check) { return contains(repeat_command(results, check), " --advice "); });
+    const auto shows_advice = [&](const Check& check) {
+        return contains(repeat_command(results, check), " --advice ");
+    };
+    const bool advice_is_hidden = std::ranges::count(before, Standing::advice, &Entry::standing) > 0 &&
+                                  std::ranges::none_of(results.checks, shows_advice);
     for (const Entry* entry : before) {
         const bool was_looked_for = std::ranges::any_of(entry->checks, ran_again) &&
                                     !is_uncompiled(entry->finding.place, results) &&
-                                    (shows_advice || entry->standing != Standing::advice);
+                                    !(advice_is_hidden && entry->standing == Standing::advice);
         (was_looked_for ? changes.fixed : changes.unchecked).push_back(entry);
     }
 

@@ -121,9 +121,10 @@ private:
         const Lanes index = of.slice(subject_.program.code[fault_.position].a);
         Influences bounds;
         for (const Instruction& in : subject_.program.code) {
+            if (!is_comparison(in.op))
+                continue;
             for (const auto& [counter, bound] : {std::pair(in.a, in.b), std::pair(in.b, in.a)}) {
-                if (is_comparison(in.op) && contains(index, counter) && !of.constant(counter) &&
-                    of[bound][influence::integer_data])
+                if (contains(index, counter) && !of.constant(counter) && of[bound][influence::integer_data])
                     bounds |= of[bound];
             }
         }
